@@ -1,0 +1,62 @@
+package labspec
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Minimal names the embedded chart wherever a version could stand.
+const Minimal = "minimal"
+
+// Charts is a set of charts: "minimal", "published" or a version range, or several of those joined by "||".
+// A range never holds the minimal chart. The empty set expression holds every chart.
+type Charts string
+
+// Validate reports a malformed expression.
+func (c Charts) Validate() error {
+	for _, term := range c.terms() {
+		if term == Minimal || term == "published" {
+			continue
+		}
+		if _, err := semver.NewConstraint(term); err != nil {
+			return fmt.Errorf(`%q is not "minimal", "published" or a version range such as ">=0.42.0 <0.49.5"`, term)
+		}
+	}
+	return nil
+}
+
+// Holds reports whether chart, which is Minimal or a version, is in the set.
+// A pre-release counts as the release that it leads to.
+func (c Charts) Holds(chart string) bool {
+	if c == "" {
+		return true
+	}
+	version, err := semver.NewVersion(chart)
+	if err == nil {
+		version = semver.New(version.Major(), version.Minor(), version.Patch(), "", "")
+	}
+	for _, term := range c.terms() {
+		switch {
+		case term == Minimal && chart == Minimal, term == "published" && chart != Minimal:
+			return true
+		case err == nil:
+			if within, bad := semver.NewConstraint(term); bad == nil && within.Check(version) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c Charts) terms() []string {
+	if c == "" {
+		return nil
+	}
+	terms := strings.Split(string(c), "||")
+	for i := range terms {
+		terms[i] = strings.TrimSpace(terms[i])
+	}
+	return terms
+}

@@ -1,0 +1,55 @@
+// Package labspec holds the plain data by which a lab is described.
+package labspec
+
+import (
+	"maps"
+	"strings"
+)
+
+// Every lab holds one release, in one namespace. Its objects are named "consul-...".
+const (
+	Release   = "consul"
+	Namespace = "default"
+)
+
+// Values is a tree of Helm values. Nested maps are map[string]any.
+type Values map[string]any
+
+// Merge returns v with the layers laid over it in turn, as repeated -f flags do. No input is changed.
+func (v Values) Merge(layers ...Values) Values {
+	out := Values{}
+	for _, layer := range append([]Values{v}, layers...) {
+		for key, value := range layer {
+			if over, ok := value.(map[string]any); ok {
+				under, _ := out[key].(map[string]any)
+				value = map[string]any(Values(under).Merge(over))
+			}
+			out[key] = value
+		}
+	}
+	return out
+}
+
+// Get returns the value at a dotted path.
+func (v Values) Get(path string) (any, bool) {
+	head, rest, nested := strings.Cut(path, ".")
+	value, ok := v[head]
+	if !nested {
+		return value, ok
+	}
+	inner, _ := value.(map[string]any)
+	return Values(inner).Get(rest)
+}
+
+// With returns v with one dotted path set.
+func (v Values) With(path string, value any) Values {
+	out := Values{}
+	maps.Copy(out, v)
+	head, rest, nested := strings.Cut(path, ".")
+	if nested {
+		inner, _ := out[head].(map[string]any)
+		value = map[string]any(Values(inner).With(rest, value))
+	}
+	out[head] = value
+	return out
+}

@@ -1,0 +1,20 @@
+package mask
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var escapes = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
+
+// Printable removes what a terminal would obey instead of showing: escape sequences, control characters other than
+// newline and tab, and changes of writing direction.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, escapes.ReplaceAllString(text, ""))
+}

@@ -1,0 +1,153 @@
+// Package result is the record of one run. Its JSON form is a stored format: fields are added, never changed.
+package result
+
+import "time"
+
+// FormatVersion is the version of the JSON form.
+const FormatVersion = 1
+
+// Verdict is what a run says about a chart.
+type Verdict string
+
+// The verdicts.
+const (
+	Reproduced    Verdict = "reproduced"
+	NotAffected   Verdict = "not-affected"
+	NotApplicable Verdict = "not-applicable"
+	Inconclusive  Verdict = "inconclusive"
+	LabError      Verdict = "lab-error"
+)
+
+// Outcome is what a remedy is claimed, or observed, to do.
+type Outcome string
+
+// The outcomes. Unclear and Skipped are only ever observed.
+const (
+	Fix              Outcome = "fix"
+	Workaround       Outcome = "workaround"
+	Prevention       Outcome = "prevention"
+	NoEffect         Outcome = "no-effect"
+	DifferentFailure Outcome = "different-failure"
+	Rejected         Outcome = "rejected"
+	Unclear          Outcome = "inconclusive"
+	Skipped          Outcome = "skipped"
+)
+
+// Helps reports whether the outcome leaves the user with a working cluster.
+func (o Outcome) Helps() bool { return o == Fix || o == Workaround || o == Prevention }
+
+// Run is the result of one scenario on one chart.
+type Run struct {
+	FormatVersion int    `json:"formatVersion"`
+	Scenario      string `json:"scenario"`
+	Title         string `json:"title"`
+	Nature        string `json:"nature"`
+	// Chart is "minimal" or a version; ChartOrigin is the repository or path that it came from.
+	Chart       string `json:"chart"`
+	ChartOrigin string `json:"chartOrigin,omitempty"`
+	Kubernetes  string `json:"kubernetes,omitempty"`
+	// Consul is the version that an agent in the lab reported.
+	Consul string `json:"consul,omitempty"`
+
+	Verdict  Verdict `json:"verdict"`
+	Expected Verdict `json:"expected"`
+	// Reason explains any verdict but Reproduced and NotAffected.
+	Reason string `json:"reason,omitempty"`
+	// AsExpected is true when the verdict is the expected one and every claim that was tried held.
+	AsExpected bool `json:"asExpected"`
+	// Controlled is true when the run also saw health, which shows that the checks tell the two states apart.
+	Controlled bool `json:"controlled"`
+	// Interrupted marks a run that was stopped from outside. It has no verdict to act on.
+	Interrupted bool `json:"interrupted,omitempty"`
+
+	Started time.Time `json:"started"`
+	Seconds float64   `json:"seconds"`
+	Phases  []Phase   `json:"phases"`
+	// Evidence is what the verdict rests on.
+	Evidence []Evidence `json:"evidence,omitempty"`
+	Remedies []Remedy   `json:"remedies"`
+
+	Images    []Image    `json:"images,omitempty"`
+	Overrides []Override `json:"overrides,omitempty"`
+	SpeedUps  []string   `json:"speedUps,omitempty"`
+	// Notes are what a reader must know to weigh the verdict.
+	Notes []string `json:"notes,omitempty"`
+	// Kept names the lab that was left running.
+	Kept *Kept `json:"kept,omitempty"`
+	// Output is the folder that holds this run's logs.
+	Output string `json:"output,omitempty"`
+}
+
+// Phase is one stretch of the experiment.
+type Phase struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+	// Failed marks a phase that did not show what the scenario claims.
+	Failed   bool       `json:"failed,omitempty"`
+	Detail   string     `json:"detail,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
+}
+
+// Evidence is one thing seen in the lab. Text is untrusted.
+type Evidence struct {
+	Source string `json:"source"`
+	Text   string `json:"text"`
+}
+
+// Remedy sets a claim against what was observed.
+type Remedy struct {
+	Name     string     `json:"name"`
+	Claim    Outcome    `json:"claim"`
+	Observed Outcome    `json:"observed"`
+	Detail   string     `json:"detail,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
+}
+
+// Refuted reports whether the remedy was tried and did something else than it claims.
+func (r Remedy) Refuted() bool { return r.Observed != Skipped && r.Observed != r.Claim }
+
+// Image is an image that the lab ran. Ran differs from Wanted when it was substituted.
+type Image struct {
+	Role   string `json:"role"`
+	Wanted string `json:"wanted"`
+	Ran    string `json:"ran"`
+	ID     string `json:"id,omitempty"`
+}
+
+// Override is one of the user's values that the lab could not keep.
+type Override struct {
+	Key    string `json:"key"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Reason string `json:"reason"`
+}
+
+// Kept says how to enter a lab that was left running.
+type Kept struct {
+	Name       string   `json:"name"`
+	Kubeconfig string   `json:"kubeconfig"`
+	Containers []string `json:"containers"`
+}
+
+// The exit codes of the command.
+const (
+	ExitOK          = 0
+	ExitClaim       = 1
+	ExitUsage       = 2
+	ExitLab         = 3
+	ExitInterrupted = 130
+)
+
+// ExitCode is the code with which a command that made only this run ends.
+func (r *Run) ExitCode() int {
+	switch {
+	case r.Interrupted:
+		return ExitInterrupted
+	case r.Verdict == LabError:
+		return ExitLab
+	case r.AsExpected:
+		return ExitOK
+	default:
+		return ExitClaim
+	}
+}

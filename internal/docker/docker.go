@@ -1,0 +1,89 @@
+// Package docker drives the engine through the docker command, which kind needs anyway and which knows the user's
+// contexts and registry credentials.
+package docker
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// Error is a docker command that failed.
+type Error struct {
+	Verb   string
+	Code   int
+	Stderr string
+}
+
+func (e *Error) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("docker %s: exit status %d", e.Verb, e.Code)
+	}
+	return fmt.Sprintf("docker %s: %s", e.Verb, e.Stderr)
+}
+
+// Run runs a docker command and returns its output, trimmed.
+func Run(ctx context.Context, args ...string) (string, error) {
+	var out bytes.Buffer
+	err := Stream(ctx, nil, &out, args...)
+	return strings.TrimSpace(out.String()), err
+}
+
+// Stream runs a docker command between in and out, either of which may be nil.
+func Stream(ctx context.Context, in io.Reader, out io.Writer, args ...string) error {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "docker", args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, &stderr
+	cmd.WaitDelay = time.Second
+	err := cmd.Run()
+	var exit *exec.ExitError
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("docker %s: %w", args[0], context.Cause(ctx))
+	case errors.Is(err, exec.ErrNotFound):
+		return errors.New("the docker command is not on PATH: install Docker (https://docs.docker.com/get-docker/), or run `make engine`")
+	case errors.As(err, &exit):
+		return &Error{Verb: args[0], Code: exit.ExitCode(), Stderr: strings.TrimSpace(stderr.String())}
+	default:
+		return fmt.Errorf("docker %s: %w", args[0], err)
+	}
+}
+
+// Engine is what the engine says of itself.
+type Engine struct {
+	ServerVersion   string
+	OperatingSystem string
+	Architecture    string
+	CgroupVersion   string
+	NCPU            int
+	MemTotal        int64
+}
+
+// Info asks the engine about itself. An engine that is silent for ten seconds counts as down.
+func Info(ctx context.Context) (Engine, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errors.New("no answer in 10s"))
+	defer cancel()
+	var info struct {
+		Engine
+		ServerErrors []string
+	}
+	out, err := Run(ctx, "info", "--format", "{{json .}}")
+	if bad := json.Unmarshal([]byte(out), &info); err == nil {
+		err = bad
+	}
+	if len(info.ServerErrors) > 0 {
+		err = errors.New(strings.Join(info.ServerErrors, "; "))
+	}
+	if err != nil {
+		return Engine{}, fmt.Errorf("no Docker engine answers (start Docker, or run `make engine`): %w", err)
+	}
+	return info.Engine, nil
+}
