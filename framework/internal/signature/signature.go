@@ -18,7 +18,10 @@ type Signature struct {
 	Strength Strength `yaml:"strength" check:"required" enum:"strong,weak" help:"strong if the line has no other common cause, else weak. Only a strong line makes a diagnosis likely."`
 	Message  string   `yaml:"message" check:"required" help:"The words that a person would search for. They head the entry in the index."`
 	Reported bool     `yaml:"reported" help:"The wording comes from a report or another version. Diagnosis uses it, and no run asserts it."`
-	With     string   `yaml:"with" check:"regexp" help:"A strong line counts as weak in a diagnosis unless some line of the input also matches this."`
+	With     string   `yaml:"with" check:"regexp" help:"Context that a diagnosis needs. If no line of the input matches this, a strong line counts as weak and a weak one is ignored."`
+	Doubt    string   `yaml:"doubt" check:"regexp" help:"A sign of another cause, or of recovery. If some line of the input matches this, a strong line counts as weak and a weak one is ignored."`
+	Repeats  int      `yaml:"repeats" help:"For a line that a healthy start logs briefly. Seen fewer times than this, a strong line counts as weak and a weak one is ignored."`
+	About    string   `yaml:"about" check:"regexp" help:"For a message that Kubernetes gives about any object: the names of those that count. Where the input names the object, this decides in place of with."`
 	Unless   string   `yaml:"unless" check:"regexp" help:"The line is ignored in a diagnosis if some line of the input matches this."`
 	InSource []string `yaml:"inSource" help:"For a message of consul-k8s: fixed texts that its source must hold, on every chart where the message is asserted."`
 }
