@@ -10,7 +10,7 @@ import (
 
 var (
 	// freeForm matches the maps whose default entries are examples, and not the only keys allowed.
-	freeForm  = regexp.MustCompile(`^(requests|limits|securityContext|nodeMeta|nodeSelector|affinity|annotations|labels|extraLabels|extraEnvironmentVars|\w+Probe)$`)
+	freeForm  = regexp.MustCompile(`^(securityContext|nodeMeta|nodeSelector|affinity|annotations|labels|extraLabels|extraEnvironmentVars|\w+Probe)$`)
 	reference = regexp.MustCompile(`\.Values\.([\w.]*\w)`)
 )
 
@@ -50,9 +50,11 @@ func absentKeys(prefix string, values, defaults map[string]any) []string {
 		fallback, declared := defaults[key]
 		inner, _ := value.(map[string]any)
 		switch {
+		case strings.HasSuffix(prefix, ".resources.") && (key == "requests" || key == "limits"):
+			// Both are free-form, and a chart may give defaults for only one.
 		case len(inner) == 0 && !declared:
 			absent = append(absent, prefix+key)
-		case len(inner) > 0 && (!declared || !takesAnyKey(prefix, key, fallback)):
+		case len(inner) > 0 && (!declared || !takesAnyKey(key, fallback)):
 			innerDefaults, _ := fallback.(map[string]any)
 			absent = append(absent, absentKeys(prefix+key+".", inner, innerDefaults)...)
 		}
@@ -60,14 +62,11 @@ func absentKeys(prefix string, values, defaults map[string]any) []string {
 	return absent
 }
 
-func takesAnyKey(prefix, key string, fallback any) bool {
+func takesAnyKey(key string, fallback any) bool {
 	switch fallback := fallback.(type) {
 	case nil, string:
 		return true
 	case map[string]any:
-		if key == "limits" && !strings.HasSuffix(prefix, "resources.") {
-			return false // server.limits is the chart's own
-		}
 		return len(fallback) == 0 || freeForm.MatchString(key)
 	default:
 		return false
