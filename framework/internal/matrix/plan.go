@@ -1,0 +1,87 @@
+package matrix
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// mostCells keeps a slip such as --repeat 1000000 from filling the memory.
+const mostCells = 20000
+
+// Axes are what a matrix multiplies. No Kubernetes version means the one that suits each chart.
+type Axes struct {
+	Scenarios, Charts, Kubernetes []string
+	Repeat                        int
+}
+
+// Plan lists every cell, the costliest first, and deals them to that many shards; 0 means no sharding.
+// Each cell goes to the shard with the least work so far. The deal depends only on the cells and their costs, so
+// machines that are given the same axes agree on it without talking.
+func Plan(axes Axes, shards int, cost func(Cell) int) ([]Planned, error) {
+	scenarios, charts, clusters := unique(axes.Scenarios), unique(axes.Charts), unique(axes.Kubernetes)
+	if len(clusters) == 0 {
+		clusters = []string{""}
+	}
+	squares := len(scenarios) * len(charts) * len(clusters)
+	switch {
+	case axes.Repeat < 1:
+		return nil, fmt.Errorf("--repeat is %d: want 1 or more", axes.Repeat)
+	case squares == 0:
+		return nil, fmt.Errorf("nothing to run: %d scenarios by %d charts", len(scenarios), len(charts))
+	case axes.Repeat > mostCells/squares:
+		return nil, fmt.Errorf("%d cells repeated %d times are more than the %d runs that a matrix may hold", squares, axes.Repeat, mostCells)
+	}
+	var plan []Planned
+	costs := map[Cell]int{}
+	for _, scenario := range scenarios {
+		for _, chart := range charts {
+			for _, kubernetes := range clusters {
+				for i := range axes.Repeat {
+					cell := Cell{scenario, chart, kubernetes, i + 1}
+					plan, costs[cell] = append(plan, Planned{Cell: cell}), max(cost(cell), 1)
+				}
+			}
+		}
+	}
+	slices.SortFunc(plan, func(a, b Planned) int { return cmp.Or(costs[b.Cell]-costs[a.Cell], compareCells(a.Cell, b.Cell)) })
+	if shards > 0 {
+		work := make([]int, min(shards, len(plan)))
+		for i := range plan {
+			idlest := slices.Index(work, slices.Min(work))
+			work[idlest] += costs[plan[i].Cell]
+			plan[i].Shard = Shard{idlest + 1, shards}
+		}
+	}
+	return plan, nil
+}
+
+func compareCells(a, b Cell) int {
+	return cmp.Or(cmp.Compare(a.Scenario, b.Scenario), compareVersions(a.Chart, b.Chart),
+		compareVersions(a.Kubernetes, b.Kubernetes), a.Repeat-b.Repeat)
+}
+
+// unique drops repeats and keeps the order.
+func unique[T comparable](all []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool {
+		again := seen[item]
+		seen[item] = true
+		return again
+	})
+}
+
+// Parallel is how many labs an engine can hold, given the number of nodes in each. Starting a lab is bound by the
+// processor and the rest is mostly waiting, so two cores carry three labs. A node idles at about 500 MiB, a quarter
+// of the memory is left for peaks, and the largest labs may well run together.
+func Parallel(cpus int, memory int64, nodes []int) int {
+	const perNode = 500 << 20
+	labs, free := 0, memory/4*3
+	for _, n := range slices.Backward(slices.Sorted(slices.Values(nodes))) {
+		if free -= int64(n) * perNode; free < 0 {
+			break
+		}
+		labs++
+	}
+	return max(min(labs, cpus*3/2), 1)
+}
