@@ -1,0 +1,87 @@
+package vmclient
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/consul/api"
+	"github.com/moby/moby/api/pkg/stdcopy"
+	"github.com/moby/moby/client"
+
+	"github.com/consul-repro/consul-repro/internal/consulapi"
+)
+
+// ClientOptions says how to talk to a host's agent.
+type ClientOptions struct {
+	// TLS uses HTTPS. The certificate is not checked, since the connection can lead nowhere but to this host.
+	TLS bool
+	// Port is 8500 by default, or 8501 with TLS.
+	Port int
+	// Token is the ACL token. With none, requests are anonymous.
+	Token string
+}
+
+// Client returns a client for the host's agent, which no CONSUL_* variable affects. It works across restarts of the
+// agent. Requests go through the engine to the host's own 127.0.0.1, so they need no route to the container.
+func (h *Host) Client(o ClientOptions) (*api.Client, error) {
+	scheme, port := "http", cmp.Or(o.Port, 8500)
+	if o.TLS {
+		scheme, port = "https", cmp.Or(o.Port, 8501)
+	}
+	if port < 1 || port > 65535 {
+		return nil, fmt.Errorf("%d is not a port", port)
+	}
+	transport := &http.Transport{
+		DialContext:     func(ctx context.Context, _, _ string) (net.Conn, error) { return h.dial(ctx, port) },
+		TLSClientConfig: &tls.Config{InsecureSkipVerify: true},
+		IdleConnTimeout: time.Minute,
+	}
+	h.mu.Lock()
+	h.transports = append(h.transports, transport)
+	h.mu.Unlock()
+	return consulapi.New(&http.Client{Transport: transport}, fmt.Sprintf("%s://127.0.0.1:%d", scheme, port), o.Token)
+}
+
+// dial connects to a port of the host through busybox's nc, which unlike others ends when its input does.
+func (h *Host) dial(ctx context.Context, port int) (net.Conn, error) {
+	exec, err := h.engine.ExecCreate(ctx, h.container.GetContainerID(), client.ExecCreateOptions{
+		Cmd: []string{"busybox", "nc", "127.0.0.1", strconv.Itoa(port)}, AttachStdin: true, AttachStdout: true, AttachStderr: true,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reach %s: %w", h.name, err)
+	}
+	attached, err := h.engine.ExecAttach(ctx, exec.ID, client.ExecAttachOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("reach %s: %w", h.name, err)
+	}
+	answers, into := io.Pipe()
+	go func() {
+		var complaint bytes.Buffer
+		_, err := stdcopy.StdCopy(into, &complaint, attached.Reader)
+		if complaint.Len() > 0 {
+			err = errors.New(strings.TrimSpace(complaint.String()))
+		}
+		into.CloseWithError(err)
+	}()
+	return tunnel{Conn: attached.Conn, answers: answers}, nil
+}
+
+// tunnel writes to the input of nc and reads its output.
+type tunnel struct {
+	net.Conn
+	answers *io.PipeReader
+}
+
+func (t tunnel) Read(p []byte) (int, error) { return t.answers.Read(p) }
+
+func (t tunnel) Close() error { return errors.Join(t.answers.Close(), t.Conn.Close()) }
