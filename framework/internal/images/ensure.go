@@ -31,7 +31,7 @@ func (o Options) Ensure(ctx context.Context, img result.Image, progress func(str
 		return img, err
 	}
 	if o.Offline {
-		return img, fmt.Errorf("the %s image %s is not in the engine and the run is offline: %s", img.Role, img.Ran, o.advice(img))
+		return img, fmt.Errorf("the %s image %s is not in the engine and the run is offline: %s", img.Role, img.Ran, o.Advice(img))
 	}
 	if progress != nil {
 		progress("pulling " + img.Ran)
@@ -48,7 +48,7 @@ func (o Options) Ensure(ctx context.Context, img result.Image, progress func(str
 		if ctx.Err() != nil {
 			return img, err
 		}
-		return img, fmt.Errorf("the %s image %s cannot be pulled (%w): %s", img.Role, img.Ran, err, o.advice(img))
+		return img, fmt.Errorf("the %s image %s cannot be pulled (%w): %s", img.Role, img.Ran, err, o.Advice(img))
 	}
 	if img.ID, err = idOf(ctx, img.Ran); err == nil && img.ID == "" {
 		err = fmt.Errorf("the image %s was removed just after its pull", img.Ran)
@@ -91,7 +91,8 @@ func (o Options) candidates(img result.Image) ([]string, error) {
 	return []string{ref}, err
 }
 
-func (o Options) advice(img result.Image) string {
+// Advice says how to get an image that Resolve did not find.
+func (o Options) Advice(img result.Image) string {
 	advice := fmt.Sprintf("run `docker pull %s` or `docker load`", img.Ran)
 	if _, replaced := o.Replace[img.Role]; replaced {
 		return advice + ", or correct --image " + img.Role
