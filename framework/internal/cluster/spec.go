@@ -57,6 +57,9 @@ func (s Spec) speedUps() []speedUp {
 kind: ClusterConfiguration
 controllerManager: {extraArgs: {leader-elect: "false"}}
 scheduler: {extraArgs: {leader-elect: "false"}}`},
+		{"the controller manager may send 200 requests a second", `
+kind: ClusterConfiguration
+controllerManager: {extraArgs: {kube-api-qps: "200", kube-api-burst: "400"}}`},
 		{"etcd does not wait for the disk", `
 kind: ClusterConfiguration
 etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}`},

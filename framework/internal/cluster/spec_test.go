@@ -1,0 +1,50 @@
+package cluster
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestNamesSuitAHost(t *testing.T) {
+	valid := regexp.MustCompile(`^repro-[a-z0-9]+(-[a-z0-9]+)+$`)
+	for _, label := range []string{"", "../A b/é", "---", strings.Repeat("abcde-", 30)} {
+		name := newName(label)
+		if !valid.MatchString(name) || len(planNodes(name, 0)[0].Container) > 63 || name == newName(label) {
+			t.Errorf("%q gives %q", label, name)
+		}
+	}
+}
+
+func TestBadSpecs(t *testing.T) {
+	for want, spec := range map[string]Spec{
+		"no node image": {Kubernetes: "1.34.3"},
+		`"latest"`:      {NodeImage: "i", Kubernetes: "latest"},
+		"1.24 or later": {NodeImage: "i", Kubernetes: "1.21.2"},
+		"not -1":        {NodeImage: "i", Kubernetes: "1.34.3", Workers: -1},
+	} {
+		if err := spec.validate(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: have %v, want %s", spec, err, want)
+		}
+	}
+}
+
+func TestSpeedUpsFollowTheSpec(t *testing.T) {
+	for _, c := range []struct {
+		spec                    Spec
+		election, backOff, gate bool
+	}{
+		{Spec{Kubernetes: "1.31.0"}, true, false, false},
+		{Spec{Kubernetes: "1.34.3"}, true, true, true},
+		{Spec{Kubernetes: "1.36.1"}, true, true, false},
+		{Spec{Kubernetes: "1.34.3", RealTime: true}, false, false, false},
+	} {
+		patches := strings.Join(c.spec.kindConfig(nil, nil).KubeadmConfigPatches, "\n")
+		said := strings.Join(SpeedUps(c.spec), "\n")
+		if strings.Contains(patches, "leader-elect") != c.election || strings.Contains(said, "leader election") != c.election ||
+			strings.Contains(patches, "maxContainerRestartPeriod") != c.backOff || strings.Contains(said, "crashed") != c.backOff ||
+			strings.Contains(patches, "featureGates") != c.gate {
+			t.Errorf("%+v says:\n%s\nand patches:\n%s", c.spec, said, patches)
+		}
+	}
+}
