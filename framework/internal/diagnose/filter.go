@@ -1,14 +1,10 @@
 package diagnose
 
-import (
-	"regexp"
-	"regexp/syntax"
-	"slices"
-)
+import "slices"
 
 // pattern is a regular expression that the filter knows.
 type pattern struct {
-	*regexp.Regexp
+	*expression
 	need need
 	// possible is the filter's answer for the last text: false if the expression cannot match it.
 	possible bool
@@ -16,8 +12,8 @@ type pattern struct {
 	user func(*view)
 }
 
-// filter tells in one pass over a text which expressions could match it. Go's regexp reads some tens of megabytes a
-// second for each expression, and there are over a hundred. This is an Aho-Corasick automaton over their fixed words.
+// filter tells in one pass over a text which expressions could match it. There are over a hundred, too many to try
+// on every line. This is an Aho-Corasick automaton over their fixed words.
 type filter struct {
 	patterns []*pattern
 	words    []string // from 1
@@ -38,16 +34,12 @@ const wordEnds = 1 << 31
 
 func newFilter() *filter { return &filter{words: []string{""}} }
 
-func (f *filter) add(expression string, user func(*view)) (*pattern, error) {
-	re, err := regexp.Compile(expression)
+func (f *filter) add(source string, user func(*view)) (*pattern, error) {
+	e, err := compile(source)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := syntax.Parse(expression, syntax.Perl)
-	if err != nil {
-		return nil, err
-	}
-	p := &pattern{Regexp: re, user: user, need: needOf(tree, func(word string) int {
+	p := &pattern{expression: e, user: user, need: needOf(e.tree, func(word string) int {
 		if !slices.Contains(f.words, word) {
 			f.words = append(f.words, word)
 		}

@@ -1,27 +1,29 @@
 package diagnose
 
-import (
-	"bytes"
-	"regexp"
-)
+import "bytes"
 
 const objectName = `([a-z0-9][a-z0-9.-]*)`
 
-var (
-	// namedInLine finds the object in events, in the logs of Kubernetes itself and in JSON on one line.
-	namedInLine = regexp.MustCompile(`(?:\b(?i:pods?|pvc|persistentvolumeclaim)/|\b(?i:pod|pvc|object)="?(?:[a-z0-9-]+/)?|Unable to schedule [a-z0-9-]+/|\bName:"|"(?:involvedObject|regarding)":\{[^}]*"name":")` + objectName)
-	// namedInRow finds it in a row of "kubectl get pods".
-	namedInRow = regexp.MustCompile(`(?:^|\s)` + objectName + `\s+\d+/\d+\s+[A-Z]`)
-)
+// objectFinder holds the ways in which a line can name its object, in the order to try.
+type objectFinder []*expression
 
-// objectOf names the Kubernetes object that a view is about, or returns "" if the input does not say.
-func objectOf(v *view) string {
-	// In "[pod/kube-scheduler] ... pod="default/web"", the last name is the one meant.
-	if found := namedInLine.FindAllSubmatch(v.text, -1); found != nil {
-		return string(found[len(found)-1][1])
+func newObjectFinder() objectFinder {
+	return objectFinder{
+		// Events, the logs of Kubernetes itself, and JSON on one line.
+		mustCompile(`(?:\b(?i:pods?|pvc|persistentvolumeclaim)/|\b(?i:pod|pvc|object)="?(?:[a-z0-9-]+/)?|Unable to schedule [a-z0-9-]+/|\bName:"|"(?:involvedObject|regarding)":\{[^}]*"name":")` + objectName),
+		// A row of "kubectl get pods".
+		mustCompile(`(?:^|\s)` + objectName + `\s+\d+/\d+\s+[A-Z]`),
 	}
-	if found := namedInRow.FindSubmatch(v.text); found != nil {
-		return string(found[1])
+}
+
+// of names the Kubernetes object that a view is about, or returns "" if the input does not say.
+func (o objectFinder) of(v *view) string {
+	for _, named := range o {
+		if named.in(v.text) {
+			// In "[pod/kube-scheduler] ... pod="default/web"", the last name is the one meant.
+			found := named.FindAllSubmatch(v.text, -1)
+			return string(found[len(found)-1][1])
+		}
 	}
 	return v.object
 }

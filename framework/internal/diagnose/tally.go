@@ -39,6 +39,7 @@ type tally struct {
 	name    string
 	match   *pattern
 	about   *regexp.Regexp
+	objects objectFinder
 	// Each of these is nil if the signature sets no such condition, and else says whether a line matched it.
 	with, doubt, unless *bool
 
@@ -52,9 +53,10 @@ type tally struct {
 }
 
 type tallies struct {
-	filter *filter
-	all    []*tally
-	labels []string
+	filter  *filter
+	all     []*tally
+	labels  []string
+	objects objectFinder
 	// contexts holds one flag for each expression, since many signatures ask for the same.
 	contexts map[string]*bool
 	hits     []*tally
@@ -62,9 +64,12 @@ type tallies struct {
 }
 
 func newTallies() *tallies {
-	t := &tallies{filter: newFilter(), contexts: map[string]*bool{}}
+	t := &tallies{filter: newFilter(), contexts: map[string]*bool{}, objects: newObjectFinder()}
 	var label *pattern
 	label, err := t.filter.add(chartLabel, func(v *view) {
+		if !label.in(v.text) {
+			return
+		}
 		for _, found := range label.FindAllSubmatch(v.text, -1) {
 			if version := string(found[1]); len(t.labels) < labelsKept && !slices.Contains(t.labels, version) {
 				t.labels = append(t.labels, version)
@@ -78,10 +83,10 @@ func newTallies() *tallies {
 }
 
 func (t *tallies) add(failure int, name string, sig signature.Signature) (err error) {
-	s := &tally{Signature: sig, failure: failure, name: name}
+	s := &tally{Signature: sig, failure: failure, name: name, objects: t.objects}
 	t.all = append(t.all, s)
 	s.match, err = t.filter.add(sig.Match, func(v *view) {
-		if !s.full() && s.lastPiece < v.first && s.matches(v) {
+		if s.lastPiece < v.first && s.wants(v) {
 			t.hits = append(t.hits, s)
 		}
 	})
@@ -104,14 +109,14 @@ func (t *tallies) add(failure int, name string, sig signature.Signature) (err er
 }
 
 // context returns a flag that is set when some line matches the expression.
-func (t *tallies) context(expression string) (*bool, error) {
-	if seen, known := t.contexts[expression]; known || expression == "" {
+func (t *tallies) context(source string) (*bool, error) {
+	if seen, known := t.contexts[source]; known || source == "" {
 		return seen, nil
 	}
 	seen := new(bool)
-	t.contexts[expression] = seen
+	t.contexts[source] = seen
 	var p *pattern
-	p, err := t.filter.add(expression, func(v *view) { *seen = *seen || p.Match(v.text) })
+	p, err := t.filter.add(source, func(v *view) { *seen = *seen || p.in(v.text) })
 	return seen, err
 }
 
@@ -136,16 +141,22 @@ func (t *tallies) search(v *view) {
 	}
 }
 
-func (s *tally) full() bool { return s.count >= max(enough, s.Repeats) && (s.about == nil || s.named) }
+// wants reports whether the view matches and would add to what is known.
+func (s *tally) wants(v *view) bool {
+	if s.count < max(enough, s.Repeats) {
+		return s.matches(v)
+	}
+	return s.about != nil && !s.named && s.objects.of(v) != "" && s.matches(v)
+}
 
 func (s *tally) matches(v *view) bool {
-	if !s.match.Match(v.text) {
+	if !s.match.in(v.text) {
 		return false
 	}
 	if s.about == nil {
 		return true
 	}
-	object := objectOf(v)
+	object := s.objects.of(v)
 	return object == "" || s.about.MatchString(object)
 }
 
@@ -155,7 +166,7 @@ func (s *tally) record(v *view, sharers []*tally) {
 	}
 	s.sharers = slices.DeleteFunc(s.sharers, func(other *tally) bool { return !slices.Contains(sharers, other) })
 	s.count, s.lastPiece = s.count+1, v.last
-	if s.about != nil && !s.named && objectOf(v) != "" {
+	if s.about != nil && !s.named && s.objects.of(v) != "" {
 		// The line that names its object is the better evidence.
 		s.named, s.evidence = true, nil
 	}
