@@ -107,6 +107,23 @@ func TestCleanBesideNew(t *testing.T) {
 	}
 }
 
+func TestDeleteOfAFrozenNode(t *testing.T) {
+	needEngine(t)
+	if run(t, "info", "--format", "{{.CgroupVersion}}") != "1" {
+		t.Skip("only on cgroup v1 does a frozen process outlast SIGKILL")
+	}
+	c := newLab(t)
+	node := c.Name + "-control-plane"
+	run(t, "run", "--detach", "--name", node, "--label", kindLabel+"="+c.Name, "--network", c.Network,
+		"--privileged", "--cgroupns=private", "--entrypoint", "sleep", consulImage(t).Ran, "600")
+	run(t, "exec", node, "sh", "-ec", `cd /sys/fs/cgroup/freezer; mkdir pod; sleep 600 >/dev/null 2>&1 &
+echo $! >pod/cgroup.procs; echo FROZEN >pod/freezer.state`)
+	must(t, c.Delete())
+	if left := remains(t, c); left != "" {
+		t.Errorf("left behind: %s", left)
+	}
+}
+
 func TestOwnerWhoseLockCannotBeRead(t *testing.T) {
 	ended := exec.Command(os.Args[0], "-test.list=^$")
 	must(t, ended.Run())

@@ -39,12 +39,34 @@ func remove(ctx context.Context, name, folder string) error {
 
 func removeContainers(ctx context.Context, name string) error {
 	for _, label := range []string{kindLabel, labLabel} {
-		err := drain(ctx, []string{"ps", "--all", "--quiet", "--filter", "label=" + label + "=" + name}, removeWith(ctx, "rm", "--force", "--volumes"))
+		listing := []string{"ps", "--all", "--quiet", "--no-trunc", "--filter", "label=" + label + "=" + name}
+		err := drain(ctx, listing, func(ids []string) error {
+			err := removeWith(ctx, "rm", "--force", "--volumes")(ids)
+			if err != nil && strings.Contains(err.Error(), "did not receive an exit event") {
+				for _, id := range ids {
+					err = errors.Join(err, thaw(ctx, name, id))
+				}
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// thaw lets a node die. On cgroup v1 runc briefly freezes each container that it starts. If the node is killed just
+// then, the frozen process outlasts SIGKILL, and only the engine's host can still reach its cgroup.
+func thaw(ctx context.Context, name, id string) error {
+	image, err := docker.Run(ctx, "inspect", "--format", "{{.Image}}", id)
+	if err != nil {
+		return err
+	}
+	_, err = docker.Run(ctx, "run", "--rm", "--name", name+"-thaw", "--label", kindLabel+"="+name, "--network", "none",
+		"--mount", "type=bind,source=/sys/fs/cgroup/freezer,target=/freezer", "--entrypoint", "sh", image,
+		"-c", `for state in $(find /freezer -path "*$0*" -name freezer.state); do echo THAWED >"$state"; done`, id)
+	return err
 }
 
 // emptyNetwork deals with containers that joined the network without the lab's labels. One that is not named after
