@@ -29,7 +29,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		p.line(0, "Chart %s, from %s.", strings.Join(r.Charts, " and "), from)
 	}
 	for _, out := range r.RuledOut {
-		p.line(2, "This rules out %s, whose lines were seen: it needs chart %s.", out.Scenario, out.Charts)
+		p.line(2, "This rules out %s, though some of its lines were seen.", out.Scenario)
 	}
 	for _, unread := range r.Unread {
 		p.line(0, "%s: %s", unread.Source, unread.Reason)
