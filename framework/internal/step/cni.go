@@ -1,0 +1,27 @@
+package step
+
+import "context"
+
+// CNI changes what the cluster's network plugin can do.
+type CNI struct {
+	HostPort bool `yaml:"hostPort" check:"required" help:"Whether the portmap plugin, which implements hostPort, is in the chain."`
+}
+
+// Help implements Kind.
+func (*CNI) Help() string {
+	return "Rewrites the CNI configuration on every node. Pods that already run keep the network they have."
+}
+
+func (c *CNI) do(ctx context.Context, env *Env) error {
+	if err := env.Lab.SetHostPort(ctx, c.HostPort); err != nil {
+		return LabError{err}
+	}
+	return nil
+}
+
+func (c *CNI) shell() string {
+	if c.HostPort {
+		return `# on every node, add to the plugins in /etc/cni/net.d/*.conflist: {"type": "portmap", "capabilities": {"portMappings": true}}`
+	}
+	return "# on every node, use a CNI configuration without the portmap plugin"
+}

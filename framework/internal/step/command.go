@@ -1,0 +1,45 @@
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Command is a script whose outcome is checked.
+type Command struct {
+	Exec      `yaml:",inline"`
+	Exit      int    `yaml:"exit" help:"The exit status that passes. The default is 0."`
+	Signature string `yaml:"signature" check:"signature" help:"Pass when a line of the output matches, whatever the exit status."`
+}
+
+// Help implements Kind.
+func (*Command) Help() string {
+	return "Runs a script in a pod, on a node or on a host, at every look. It must change nothing."
+}
+
+func (c *Command) look(ctx context.Context, env *Env) Finding {
+	place, out, err := c.run(ctx, env)
+	switch {
+	case errors.Is(err, errNoPod):
+		return empty(string(c.Pods))
+	case err != nil:
+		return unknown(err)
+	case c.Signature != "":
+		pattern := env.pattern(c.Signature)
+		for line := range strings.Lines(out.Text) {
+			if line = strings.TrimSpace(line); pattern.MatchString(line) {
+				return passed("exec "+place, line)
+			}
+		}
+		return failed("output that matches "+pattern.String(), lastLine(out.Text))
+	case out.Code == c.Exit:
+		return passed("exec "+place, lastLine(out.Text))
+	case out.Code == 126 || out.Code == 127:
+		// The shell could not run the command, so the question was never put.
+		return unknown(mustSucceed(out, nil))
+	default:
+		return failed(fmt.Sprintf("exit status %d", c.Exit), fmt.Sprintf("%d: %s", out.Code, lastLine(out.Text)))
+	}
+}

@@ -1,0 +1,80 @@
+package step
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/consul-repro/consul-repro/framework/internal/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/signature"
+)
+
+// Poll is the pause between two looks at the lab.
+const Poll = 400 * time.Millisecond
+
+// Env is one lab as a scenario's steps see it, with what they have done to it so far.
+type Env struct {
+	Lab Lab
+	// Chart is the chart under test: "minimal" or a version.
+	Chart      string
+	Signatures map[string]signature.Signature
+	Hosts      map[string]HostSpec
+	// Values are those of the first installation.
+	Values labspec.Values
+	// Timeout bounds each wait.
+	Timeout time.Duration
+	// Status is told what a step waits for.
+	Status func(string)
+
+	// Since is the age limit of evidence.
+	Since time.Time
+	// Observation numbers the current workloads. Those of other observations are invisible to steps.
+	Observation int
+
+	release   Release
+	agents    map[string]labspec.Values
+	generated map[string]string
+	workloads map[int]*workload
+}
+
+// workload is what a trigger made for one observation.
+type workload struct {
+	name    string
+	objects []client.Object
+}
+
+// pattern compiles a signature, which loading has already validated.
+func (e *Env) pattern(name string) *regexp.Regexp {
+	return regexp.MustCompile(e.Signatures[name].Match)
+}
+
+// await polls until look passes. On timeout the error holds the last thing that was seen.
+func (e *Env) await(ctx context.Context, look func() Finding) error {
+	deadline := time.Now().Add(e.Timeout)
+	for {
+		found := look()
+		if found.Status == Pass {
+			return nil
+		}
+		if !time.Now().Before(deadline) {
+			return fmt.Errorf("after %s: %s", e.Timeout, found.Detail)
+		}
+		e.Status(found.Detail)
+		if err := Pause(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// Pause waits for the next look.
+func Pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(Poll):
+		return nil
+	}
+}

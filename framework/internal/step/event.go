@@ -1,0 +1,85 @@
+package step
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Event looks for a Kubernetes event.
+type Event struct {
+	Pods      Pods    `yaml:"pods" help:"The pods that the event is about."`
+	Of        Objects `yaml:"of" help:"The objects that the event is about."`
+	Reason    string  `yaml:"reason" help:"The event's reason, such as Unhealthy."`
+	Signature string  `yaml:"signature" check:"signature" help:"What its message must match."`
+}
+
+// Help implements Kind.
+func (*Event) Help() string { return "Passes on a fresh event about one of some objects." }
+
+// Validate requires a subject and something to look for.
+func (e *Event) Validate() error {
+	if count(e.Pods != "", e.Of != "") != 1 {
+		return errors.New("give exactly one of pods and of")
+	}
+	if e.Reason == "" && e.Signature == "" {
+		return errors.New("give reason, signature or both")
+	}
+	return nil
+}
+
+func (e *Event) look(ctx context.Context, env *Env) Finding {
+	of := e.Of
+	if e.Pods != "" {
+		namespace, selector := splitNamespace(string(e.Pods))
+		of = Objects(namespace + ":pod " + selector)
+	}
+	objects, err := of.list(ctx, env)
+	if err != nil {
+		return unknown(err)
+	}
+	if len(objects) == 0 {
+		return empty(string(e.Pods) + string(e.Of))
+	}
+	about := map[types.UID]bool{}
+	for _, object := range objects {
+		about[object.GetUID()] = true
+	}
+	var events corev1.EventList
+	if err := env.Lab.Kube().List(ctx, &events, client.InNamespace(objects[0].GetNamespace())); err != nil {
+		return unknown(err)
+	}
+	want, last, pattern := "a fresh event "+e.Reason, "none", env.pattern(e.Signature)
+	for _, event := range events.Items {
+		if !about[event.InvolvedObject.UID] || EventTime(&event).Before(env.Since) {
+			continue
+		}
+		last = event.Reason + ": " + event.Message
+		if (e.Reason == "" || e.Reason == event.Reason) && pattern.MatchString(event.Message) {
+			return passed(EventSource(&event), last)
+		}
+	}
+	return failed(strings.TrimSpace(want+" "+pattern.String()), last)
+}
+
+// EventSource names an event in evidence.
+func EventSource(event *corev1.Event) string {
+	return "event " + strings.ToLower(event.InvolvedObject.Kind) + "/" + event.InvolvedObject.Name
+}
+
+// EventTime is when an event last happened. Most are rounded down to a second, so none seems fresher than it is.
+func EventTime(event *corev1.Event) time.Time {
+	switch {
+	case event.Series != nil:
+		return event.Series.LastObservedTime.Time
+	case !event.LastTimestamp.IsZero():
+		return event.LastTimestamp.Time
+	default:
+		return event.EventTime.Time
+	}
+}

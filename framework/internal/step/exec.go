@@ -1,0 +1,96 @@
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Exec is a shell script and the place in the lab where it runs.
+type Exec struct {
+	Pods      Pods   `yaml:"pods" help:"Run in the first of these pods, by name."`
+	Container string `yaml:"container" help:"The pod's container. The default is its first."`
+	Node      string `yaml:"node" check:"node" help:"Run on this node: control-plane, worker1, worker2 and so on."`
+	Host      string `yaml:"host" check:"host" help:"Run on this host."`
+	Run       string `yaml:"run" check:"required" help:"The script, for sh -e."`
+}
+
+// Help implements Kind.
+func (*Exec) Help() string {
+	return "Runs a script once in a pod, on a node or on a host. It must exit 0."
+}
+
+// Validate requires one place.
+func (e *Exec) Validate() error {
+	if count(e.Pods != "", e.Node != "", e.Host != "") != 1 {
+		return errors.New("give exactly one of pods, node and host")
+	}
+	if e.Container != "" && e.Pods == "" {
+		return errors.New("container goes with pods")
+	}
+	return nil
+}
+
+var errNoPod = errors.New("no pod matches")
+
+func (e *Exec) run(ctx context.Context, env *Env) (place string, out Output, err error) {
+	var machine Machine
+	switch {
+	case e.Node != "":
+		place = e.Node
+		machine, err = env.Lab.Node(e.Node)
+	case e.Host != "":
+		place = e.Host
+		machine, err = env.Lab.Host(e.Host)
+	default:
+		pods, err := e.Pods.list(ctx, env)
+		if err != nil {
+			return "", out, err
+		}
+		if len(pods) == 0 {
+			return "", out, fmt.Errorf("%w %s", errNoPod, e.Pods)
+		}
+		container := e.Container
+		if container == "" {
+			container = pods[0].Spec.Containers[0].Name
+		}
+		out, err = env.Lab.ExecInPod(ctx, &pods[0], container, e.Run)
+		return pods[0].Name, out, err
+	}
+	if err == nil {
+		out, err = machine.Exec(ctx, e.Run)
+	}
+	return place, out, err
+}
+
+func (e *Exec) do(ctx context.Context, env *Env) error {
+	ctx, cancel := context.WithTimeout(ctx, env.Timeout)
+	defer cancel()
+	_, out, err := e.run(ctx, env)
+	return mustSucceed(out, err)
+}
+
+func mustSucceed(out Output, err error) error {
+	if err == nil && out.Code != 0 {
+		return fmt.Errorf("exit status %d: %s", out.Code, lastLine(out.Text))
+	}
+	return err
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return "no output"
+	}
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
+func (e *Exec) shell() string {
+	if e.Pods == "" {
+		return fmt.Sprintf("# on %s%s:\n%s", e.Node, e.Host, e.Run)
+	}
+	namespace, _ := splitNamespace(string(e.Pods))
+	return heredoc(fmt.Sprintf(`kubectl exec%s -i "$(kubectl get pod%s -o name | head -1)" -- sh -e`,
+		namespaceFlag(namespace), e.Pods.flags()), e.Run)
+}

@@ -1,0 +1,128 @@
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Pod looks at the state of pods.
+type Pod struct {
+	Pods      Pods   `yaml:"pods" check:"required" help:"The pods to look at."`
+	Condition string `yaml:"condition" enum:"PodScheduled,Initialized,Ready" help:"A condition that every pod must have."`
+	Lacks     string `yaml:"lacks" enum:"PodScheduled,Initialized,Ready" help:"A condition that at least one pod must lack."`
+	Signature string `yaml:"signature" check:"signature" help:"What the status of at least one pod must match: the reasons and messages of its conditions and containers."`
+	Count     int    `yaml:"count" help:"How many pods there must be."`
+}
+
+// Help implements Kind.
+func (*Pod) Help() string {
+	return "Tests the status of pods. A pod that restarts or is replaced has not held its condition, even if no look caught it down."
+}
+
+// Validate requires one question.
+func (p *Pod) Validate() error {
+	if count(p.Condition != "", p.Lacks != "", p.Signature != "") != 1 {
+		return errors.New("give exactly one of condition, lacks and signature")
+	}
+	return nil
+}
+
+func (p *Pod) look(ctx context.Context, env *Env) Finding {
+	pods, err := p.Pods.list(ctx, env)
+	switch {
+	case err != nil:
+		return unknown(err)
+	case len(pods) == 0:
+		return empty(string(p.Pods))
+	case p.Count != 0 && len(pods) != p.Count:
+		return failed(fmt.Sprintf("%d pods", p.Count), fmt.Sprint(len(pods)))
+	case p.Condition != "":
+		return p.all(pods)
+	}
+	pattern := env.pattern(p.Signature)
+	for _, pod := range pods {
+		if p.Lacks != "" && !hasCondition(&pod, p.Lacks) {
+			return passed("status pod/"+pod.Name, "not "+p.Lacks+": "+podState(&pod))
+		}
+		if troubles := PodTroubles(&pod); p.Signature != "" {
+			if i := slices.IndexFunc(troubles, pattern.MatchString); i >= 0 {
+				return passed("status pod/"+pod.Name, troubles[i])
+			}
+		}
+	}
+	want := "a pod that is not " + p.Lacks
+	if p.Signature != "" {
+		want = "a status that matches " + pattern.String()
+	}
+	return failed(want, pods[0].Name+" "+podState(&pods[0]))
+}
+
+func (p *Pod) all(pods []corev1.Pod) Finding {
+	found := passed("status pod/"+pods[0].Name, p.Condition)
+	for _, pod := range pods {
+		if !hasCondition(&pod, p.Condition) {
+			return failed(p.Condition, pod.Name+" "+podState(&pod))
+		}
+		found.Identity += string(pod.UID)
+		if p.Condition == string(corev1.PodReady) {
+			found.Identity += fmt.Sprint(restarts(&pod), condition(&pod, p.Condition).LastTransitionTime.Unix())
+		}
+	}
+	return found
+}
+
+func condition(pod *corev1.Pod, name string) corev1.PodCondition {
+	for _, c := range pod.Status.Conditions {
+		if string(c.Type) == name {
+			return c
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+func hasCondition(pod *corev1.Pod, name string) bool {
+	return condition(pod, name).Status == corev1.ConditionTrue
+}
+
+func restarts(pod *corev1.Pod) (n int32) {
+	for _, status := range pod.Status.ContainerStatuses {
+		n += status.RestartCount
+	}
+	return n
+}
+
+func podState(pod *corev1.Pod) string {
+	if troubles := PodTroubles(pod); len(troubles) > 0 {
+		return string(pod.Status.Phase) + ", " + troubles[0]
+	}
+	return string(pod.Status.Phase)
+}
+
+// PodTroubles lists what Kubernetes says is wrong with a pod now.
+func PodTroubles(pod *corev1.Pod) (troubles []string) {
+	add := func(parts ...string) {
+		troubles = append(troubles, strings.Join(strings.Fields(strings.TrimSuffix(strings.Join(parts, ": "), ": ")), " "))
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		ended := status.State.Terminated
+		if waiting := status.State.Waiting; waiting != nil && waiting.Reason != "PodInitializing" {
+			add(status.Name, waiting.Reason, waiting.Message)
+			ended = status.LastTerminationState.Terminated
+		}
+		if ended != nil && ended.ExitCode != 0 {
+			add(status.Name, fmt.Sprintf("%s (exit code %d)", ended.Reason, ended.ExitCode), ended.Message)
+		}
+	}
+	for _, name := range []string{"PodScheduled", "Initialized", "Ready"} {
+		if c := condition(pod, name); c.Status == corev1.ConditionFalse && c.Message != "" {
+			add(c.Reason, c.Message)
+			break
+		}
+	}
+	return troubles
+}

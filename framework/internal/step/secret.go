@@ -1,0 +1,42 @@
+package step
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Secret is a Kubernetes Secret.
+type Secret struct {
+	Name string            `yaml:"name" check:"required" help:"The Secret's name."`
+	Data map[string]string `yaml:"data" check:"required" help:"Its keys and their plain values."`
+}
+
+// Help implements Kind.
+func (*Secret) Help() string {
+	return "Creates or updates a Secret. With placeholders, it hands a token, a key or a host's CA to the cluster."
+}
+
+func (s *Secret) do(ctx context.Context, env *Env) error {
+	secret := &corev1.Secret{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+		ObjectMeta: metav1.ObjectMeta{Name: s.Name},
+		Data:       map[string][]byte{},
+	}
+	for key, value := range s.Data {
+		env.Lab.Hide(value)
+		secret.Data[key] = []byte(value)
+	}
+	return applyObject(ctx, env, secret)
+}
+
+func (s *Secret) shell() string {
+	command := "kubectl create secret generic " + s.Name
+	for _, key := range slices.Sorted(maps.Keys(s.Data)) {
+		command += " --from-literal " + quote(key+"="+s.Data[key])
+	}
+	return command + " --dry-run=client -o yaml | kubectl apply -f -"
+}
