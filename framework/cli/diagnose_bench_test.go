@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/diagnose"
+)
+
+// The lines of a busy cluster. Each takes a time and an address.
+const (
+	textLog = `%[1]s [DEBUG] agent.server.memberlist.lan: memberlist: Stream connection from=%[2]s:41862
+%[1]s [INFO]  agent.server.serf.lan: serf: EventMemberJoin: consul-server-1 %[2]s
+%[1]s [DEBUG] agent.http: Request finished: method=GET url=/v1/agent/services?filter=Meta from=%[2]s:52110 latency="211.4µs"
+%[1]s [INFO]  agent: Synced check: check=default/web-7d9c6b5f4-x2k8p-web/kubernetes-health-check
+%[1]s [WARN]  agent: Check socket connection failed: check=service:web-sidecar-proxy:1 error="dial tcp %[2]s:20000: connect: connection refused"
+%[1]s	INFO	controller.endpoints	registering service with Consul	{"name": "web", "id": "web-7d9c6b5f4-x2k8p-web", "agentIP": "%[2]s"}
+%[1]s [ERROR] agent.http: Request error: method=GET url=/v1/acl/token/self?stale= from=%[2]s:38420 error="ACL not found"
+`
+	jsonLog = `{"@level":"debug","@message":"memberlist: Stream connection from=%[2]s:41862","@module":"agent.server.memberlist.lan","@timestamp":"%[1]s"}
+{"@level":"info","@message":"serf: EventMemberJoin: consul-server-1 %[2]s","@module":"agent.server.serf.lan","@timestamp":"%[1]s"}
+{"@level":"error","@message":"Request error","@module":"agent.http","@timestamp":"%[1]s","error":"ACL not found","from":"%[2]s:38420","method":"GET","url":"/v1/acl/token/self"}
+{"level":"info","ts":"%[1]s","logger":"controller.endpoints","msg":"registering service with Consul","name":"web","agentIP":"%[2]s"}
+`
+	brokenLog = `%[1]s	ERROR	controller.endpoints	failed to register service	{"name": "web", "error": "Unexpected response code: 403 (ACL not found)"}
+%[1]s [INFO]  Unable to find registered services; retrying
+%[1]s [ERROR] agent.anti_entropy: failed to sync remote state: error="No cluster leader"
+%[1]s [ERROR] agent.server.memberlist.lan: memberlist: failed to receive: No installed keys could decrypt the message from=%[2]s:41862
+%[1]s [ERROR] agent.client: RPC failed to server: method=Status.Leader error="rpc error getting client: failed to get conn: dial tcp <nil>->%[2]s:8300: i/o timeout"
+`
+)
+
+// repeatedLog streams so many megabytes of lines with varying times and addresses.
+func repeatedLog(lines string, megabytes int) io.Reader {
+	var block strings.Builder
+	for i := 0; block.Len() < 1e6; i++ {
+		fmt.Fprintf(&block, lines, fmt.Sprintf("2023-02-10T16:%02d:%02d.%03dZ", i/60%60, i%60, i*37%1000), fmt.Sprintf("10.244.%d.%d", i%3, i%250))
+	}
+	blocks := make([]io.Reader, megabytes)
+	for i := range blocks {
+		blocks[i] = strings.NewReader(block.String()[:1e6])
+	}
+	return io.MultiReader(blocks...)
+}
+
+// BenchmarkDiagnose searches for the whole catalogue. Each input ends in a line, or a part of one, that must be found.
+func BenchmarkDiagnose(b *testing.B) {
+	const needle = " open /consul/data/node-id: permission denied "
+	failures := builtInFailures(b)
+	oneLine := strings.ReplaceAll(textLog, "\n", " ")
+	for _, c := range []struct {
+		name      string
+		megabytes int64
+		input     func() io.Reader
+	}{
+		{"text", 100, func() io.Reader { return repeatedLog(textLog, 100) }},
+		{"json", 100, func() io.Reader { return repeatedLog(jsonLog, 100) }},
+		{"every-line-matches", 100, func() io.Reader { return repeatedLog(brokenLog, 100) }},
+		{"gigabyte", 1000, func() io.Reader {
+			return io.MultiReader(repeatedLog(textLog, 600), repeatedLog(jsonLog, 200), repeatedLog(brokenLog, 100), repeatedLog(oneLine, 100))
+		}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.SetBytes(c.megabytes * 1e6)
+			for b.Loop() {
+				report := diagnosisOf(b, failures, io.MultiReader(c.input(), strings.NewReader(needle)))
+				if match := matchOf(report, "data-dir-permission"); match == nil || match.Confidence != diagnose.Likely {
+					b.Fatalf("the last line was not found: have %s", listMatches(report))
+				}
+			}
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			b.ReportMetric(float64(memory.Sys)/1e6, "MB-of-memory")
+		})
+	}
+}

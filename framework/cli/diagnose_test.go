@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/result"
+	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+)
+
+func builtInCatalog(t testing.TB) scenario.Catalog {
+	t.Helper()
+	catalog, err := scenario.LoadPath("../../scenarios")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return catalog
+}
+
+func builtInFailures(t testing.TB) []diagnose.Failure { return failuresOf(builtInCatalog(t), "") }
+
+func diagnosisOf(t testing.TB, failures []diagnose.Failure, input io.Reader) *diagnose.Report {
+	t.Helper()
+	diagnosis, err := diagnose.New(failures)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := diagnosis.Read(t.Context(), "input", input); err != nil {
+		t.Fatal(err)
+	}
+	return diagnosis.Report("")
+}
+
+func matchOf(report *diagnose.Report, id string) *diagnose.Match {
+	for i := range report.Matches {
+		if report.Matches[i].Scenario == id {
+			return &report.Matches[i]
+		}
+	}
+	return nil
+}
+
+func listMatches(report *diagnose.Report) string {
+	var out strings.Builder
+	for _, m := range report.Matches {
+		fmt.Fprintf(&out, "\n%d. %s (%s) by %s: %s", m.Rank, m.Scenario, m.Confidence, m.Evidence[0].Signature, m.Evidence[0].Text)
+	}
+	return out.String()
+}
+
+func TestDiagnoseCommand(t *testing.T) {
+	const line = `ERROR controller.endpoints failed to register service {"error": "Unexpected response code: 403 (ACL not found)"}`
+	for _, c := range []struct {
+		args, stdin string
+		code        int
+		says        string
+	}{
+		{"", line, result.ExitOK, "1. acl-token-deleted (likely)"},
+		{"- -o json", line, result.ExitOK, `"confidence": "likely"`},
+		{"-o json", "all is well", result.ExitClaim, `"matches": []`},
+		{"--chart v0.48.0", line, result.ExitOK, "reproduce --scenario acl-token-deleted --chart 0.48.0\n"},
+		{"--chart consul-1.4.10", line, result.ExitClaim, "rules out acl-token-deleted"},
+		{"--chart 1.13", line, result.ExitUsage, "not a chart version"},
+		{"absent.log", line, result.ExitUsage, "absent.log"},
+	} {
+		var out strings.Builder
+		a := &app{builtin: os.DirFS("../../scenarios"), stdin: strings.NewReader(c.stdin), stdout: &out, stderr: &out}
+		if code := a.main(t.Context(), strings.Fields("diagnose "+c.args)); code != c.code || !strings.Contains(out.String(), c.says) {
+			t.Errorf("diagnose %s: have exit %d and\n%s\nwant exit %d and %q", c.args, code, &out, c.code, c.says)
+		}
+	}
+}
+
+func TestFailuresOf(t *testing.T) {
+	failure := failuresOf(scenario.Catalog{{
+		Charts:   scenario.Charts{Default: "0.49.8", Applies: ">=0.42.0 <1.0.0"},
+		Remedies: []scenario.Remedy{{Name: "Start afresh", DestroysData: true}, {Name: "For the lab's own chart", When: "minimal"}},
+	}}, "")[0]
+	if !failure.Charts.Holds("0.20.1") || !failure.Charts.Holds("0.49.8") || failure.Charts.Holds("1.4.10") {
+		t.Errorf("have charts %q, want all before 1.0", failure.Charts)
+	}
+	if len(failure.Remedies) != 1 || failure.Remedies[0].Warning == "" {
+		t.Errorf("have remedies %+v, want one with a warning", failure.Remedies)
+	}
+}
+
+// Other software fails in the same words, even beside a healthy Consul, and a healthy start logs errors.
+func TestLookAlikesAreNeverLikely(t *testing.T) {
+	const healthy = "consul-server-0   1/1   Running   0   9m\nconsul-server-acl-init-x7k2p   0/1   Completed   0   9m\n\n"
+	failures := builtInFailures(t)
+	for _, text := range []string{
+		`Error creating: Internal error occurred: failed calling webhook "webhook.cert-manager.io": connection refused`,
+		`Failed to pull image "hashicorp/consul:1.13.9": x509: certificate signed by unknown authority`,
+		"redis-0   0/1   OOMKilled   4   3m",
+		"1m  Warning  FailedScheduling  pod/redis-1  0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules.",
+		"1m  Warning  FailedScheduling  pod/redis-0  0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims.",
+		"1m  Warning  FailedScheduling  pod/nginx-2  0/1 nodes are available: 1 node(s) didn't have free ports for the requested pod ports.",
+		"** server can't find web.service.consul.default.svc.cluster.local: NXDOMAIN",
+		strings.Repeat("[WARN]  storage.raft: Election timeout reached, restarting election\n", 9),
+		"[ERROR] nomad: memberlist: failed to receive: No installed keys could decrypt the message from=10.0.0.1:4648",
+		`Get "http://127.0.0.1:8500/v1/agent/services": dial tcp 127.0.0.1:8500: connect: connection refused`,
+		`[INFO]  ACLs already bootstrapped - retrieved bootstrap token from Secret "consul-bootstrap-acl-token"`,
+		`[ERROR] unable to login: error="Unexpected response code: 403 (rpc error making call: Permission denied)"`,
+		`[ERROR] Unable to read ACL token; retrying: err="Unexpected response code: 403 (ACL not found)"`,
+		"2m  Warning  FailedScheduling  pod/consul-server-0  pod has unbound immediate PersistentVolumeClaims.\n" +
+			"2m  Normal  Scheduled  pod/consul-server-0  Successfully assigned default/consul-server-0 to worker",
+	} {
+		report := diagnosisOf(t, failures, strings.NewReader(healthy+text))
+		if len(report.Matches) > 0 && report.Matches[0].Confidence == diagnose.Likely {
+			t.Errorf("have%s", listMatches(report))
+		}
+	}
+}
