@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/consul-repro/consul-repro/framework/internal/chart"
+	"github.com/consul-repro/consul-repro/framework/internal/chartcheck"
+	"github.com/consul-repro/consul-repro/framework/internal/images"
+	"github.com/consul-repro/consul-repro/framework/internal/result"
+	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check --chart A,B,...",
+		Short: "Check that scenarios fit charts, without a cluster",
+		Long: `For each scenario and chart: the values render and have no unknown key, the selectors match rendered objects, and,
+with --source, the messages expected of consul-k8s exist in that release. It needs no Docker, and exits 1 on a finding.`,
+		Example: "  reproduce check --chart 1.4.10,1.9.11,2.0.3 --source ../consul-k8s",
+		Args:    cobra.NoArgs,
+	}
+	refs := cmd.Flags().StringSlice("chart", nil, "the `charts`: each minimal, a version or a path")
+	ids := cmd.Flags().StringSlice("scenario", nil, "the `scenarios`, by id or path; the default is all")
+	repo := cmd.Flags().String("chart-repo", "", "another chart repository, or a folder of chart archives (`URL|DIR`)")
+	source := cmd.Flags().String("source", "", "a git `clone` of consul-k8s, with its tags")
+	format := outputFlag(cmd, "text", "json")
+	_ = cmd.RegisterFlagCompletionFunc("scenario", a.completeScenario) // the flag exists
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if len(*refs) == 0 {
+			return errors.New("--chart is missing")
+		}
+		scenarios, err := a.scenariosToCheck(*ids)
+		if err != nil {
+			return err
+		}
+		checker := chartcheck.Checker{
+			Charts: chart.Source{Repo: *repo, Offline: a.offline}, Kubernetes: images.KubernetesVersions()[0], Source: *source,
+		}
+		reports, err := checkAll(cmd.Context(), checker, scenarios, *refs)
+		if errors.Is(err, chart.ErrBadRef) || errors.Is(err, chartcheck.ErrSource) {
+			return err
+		} else if err != nil {
+			return labError(err)
+		}
+		if format.value == "json" {
+			encoder := json.NewEncoder(a.stdout)
+			encoder.SetIndent("", "  ")
+			err = encoder.Encode(map[string][]chartcheck.Report{"checks": reports})
+		} else {
+			err = chartcheck.WriteText(a.stdout, reports)
+		}
+		if err == nil && slices.ContainsFunc(reports, func(r chartcheck.Report) bool { return len(r.Findings) > 0 }) {
+			return exit{code: result.ExitClaim}
+		}
+		return labError(err)
+	}
+	return cmd
+}
+
+func (a *app) scenariosToCheck(refs []string) (scenario.Catalog, error) {
+	all, err := a.catalog()
+	if err != nil || len(refs) == 0 {
+		return all, err
+	}
+	chosen := make(scenario.Catalog, len(refs))
+	for i, ref := range refs {
+		if chosen[i], err = all.Find(ref); err != nil {
+			return nil, err
+		}
+	}
+	return chosen, nil
+}
+
+func checkAll(ctx context.Context, checker chartcheck.Checker, scenarios scenario.Catalog, refs []string) (reports []chartcheck.Report, err error) {
+	charts := make([]*chart.Chart, len(refs))
+	for i, ref := range refs {
+		if charts[i], err = checker.Charts.Load(ctx, ref); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range scenarios {
+		for _, c := range charts {
+			report, err := checker.Check(ctx, s, c)
+			if err != nil {
+				return nil, err
+			}
+			reports = append(reports, report)
+		}
+	}
+	return reports, nil
+}

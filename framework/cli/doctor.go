@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"encoding/json"
+
+	"github.com/spf13/cobra"
+
+	"github.com/consul-repro/consul-repro/framework/internal/doctor"
+	"github.com/consul-repro/consul-repro/framework/internal/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/result"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that this machine can run a lab",
+		Long: `Checks Docker, memory, inotify limits, cgroups, disk, the chart and its images, and says how to mend each.
+It pulls no image and changes no setting. It exits 3 if a run cannot work.`,
+		Args: cobra.NoArgs,
+	}
+	ref := cmd.Flags().String("chart", "", "the chart that a run would use (`minimal|VERSION|PATH`)")
+	kubernetes := cmd.Flags().String("kubernetes", "", "the `version` of Kubernetes; the default is 1.34")
+	format, lab := outputFlag(cmd, "text", "json"), addLabFlags(cmd)
+	// These two are accepted, so that a run's flags can be pasted, and make no difference here.
+	cmd.Flag("values").Hidden, cmd.Flag("real-time").Hidden = true, true
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		o, err := lab.options(a)
+		if err != nil {
+			return err
+		}
+		all, err := a.catalog()
+		if err != nil {
+			return err
+		}
+		// The chart that most scenarios run by default.
+		usual, uses := labspec.Minimal, map[string]int{}
+		for _, s := range all {
+			if uses[s.Charts.Default]++; uses[s.Charts.Default] > uses[usual] {
+				usual = s.Charts.Default
+			}
+		}
+		report, err := doctor.Run(cmd.Context(), doctor.Options{
+			Source: o.Source, Images: o.Images, Chart: *ref, DefaultChart: usual, Kubernetes: *kubernetes,
+		})
+		if err != nil {
+			return err
+		}
+		if format.value == "json" {
+			encoder := json.NewEncoder(a.stdout)
+			encoder.SetIndent("", "  ")
+			err = encoder.Encode(report)
+		} else {
+			err = report.WriteText(a.stdout)
+		}
+		if err == nil && !report.Ready {
+			return exit{code: result.ExitLab}
+		}
+		return labError(err)
+	}
+	return cmd
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/consul-repro/consul-repro/framework/internal/chart"
+	"github.com/consul-repro/consul-repro/framework/internal/images"
+	"github.com/consul-repro/consul-repro/framework/internal/run"
+	"github.com/consul-repro/consul-repro/framework/internal/uservalues"
+)
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("it must be %s", strings.Join(c.allowed, " or "))
+	}
+	c.value = value
+	return nil
+}
+
+// outputFlag adds -o, whose default is the first format.
+func outputFlag(cmd *cobra.Command, formats ...string) *choice {
+	format := &choice{formats[0], formats}
+	cmd.Flags().VarP(format, "output", "o", "the format of the result")
+	return format
+}
+
+// untilFlag adds --until. Its value is empty unless it is given.
+func untilFlag(cmd *cobra.Command) *choice {
+	until := &choice{allowed: []string{"symptom"}}
+	cmd.Flags().Var(until, "until", "stop once the symptom has been seen, and try no remedy")
+	return until
+}
+
+// labFlags are the flags of every command that makes labs.
+type labFlags struct {
+	repo, registry  string
+	replace, values []string
+	realTime        bool
+}
+
+func addLabFlags(cmd *cobra.Command) *labFlags {
+	f := &labFlags{}
+	cmd.Flags().StringVar(&f.repo, "chart-repo", "", "another chart repository, or a folder of chart archives (`URL|DIR`)")
+	cmd.Flags().StringVar(&f.registry, "registry", "", "take each image as `PREFIX`/repository:tag")
+	cmd.Flags().StringArrayVar(&f.replace, "image", nil, "replace the node, consul, control-plane or envoy image (`ROLE=REF`)")
+	cmd.Flags().StringArrayVarP(&f.values, "values", "f", nil, "a `file` of your own Helm values, laid over the scenario's")
+	cmd.Flags().BoolVar(&f.realTime, "real-time", false, "turn the lab's speed-ups off")
+	return f
+}
+
+// options reads what the flags name.
+func (f *labFlags) options(a *app) (o run.Options, err error) {
+	o = run.Options{
+		Source:   chart.Source{Repo: f.repo, Offline: a.offline},
+		Images:   images.Options{Registry: f.registry, Offline: a.offline},
+		RealTime: f.realTime,
+	}
+	if o.Images.Replace, err = images.ParseReplace(f.replace); err != nil {
+		return o, err
+	}
+	if o.Values, err = uservalues.Load(f.values); err != nil {
+		return o, err
+	}
+	return o, o.Images.Validate()
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+)
+
+func (a *app) recordCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "record PATH",
+		Short: "Run the scenario in a folder, and keep samples of its broken and healthy logs beside it",
+		Long: `Runs a scenario whole. If it is reproduced and every claim holds, samples/broken.log and samples/healthy.log are
+written beside its file. Diagnosis is tested against them.`,
+		Args: cobra.ExactArgs(1),
+	}
+	chart := cmd.Flags().String("chart", "", "the chart to record on (`minimal|VERSION|PATH`); the default is the scenario's")
+	out := cmd.Flags().String("out", "", "a `folder` for result.json, logs, events and values")
+	lab := addLabFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		found, err := scenario.LoadPath(args[0])
+		if err != nil {
+			return err
+		}
+		if len(found) > 1 {
+			return fmt.Errorf("%s holds %d scenarios; name one", args[0], len(found))
+		}
+		o, err := lab.options(a)
+		if err != nil {
+			return err
+		}
+		o.Chart, o.Out, o.Samples = *chart, *out, filepath.Join(filepath.Dir(found[0].At.File), "samples")
+		return a.prove(cmd.Context(), found[0], o, "text")
+	}
+	return cmd
+}

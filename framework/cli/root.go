@@ -1,0 +1,122 @@
+// Package cli is the reproduce command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/consul-repro/consul-repro/framework/internal/mask"
+	"github.com/consul-repro/consul-repro/framework/internal/result"
+	"github.com/consul-repro/consul-repro/framework/internal/run"
+	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+)
+
+// Main runs the command with the process's arguments and returns its exit code.
+// builtin holds the scenarios that it ships with, each as a scenario.yaml in a folder of its own.
+func Main(builtin fs.FS) int {
+	// Further signals are swallowed until the clean-up is done. A closed pipe must not cut it short either.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return (&app{builtin: builtin, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).main(ctx, os.Args[1:])
+}
+
+// app is what the commands share.
+type app struct {
+	builtin        fs.FS
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	catalogs []string
+	offline  bool
+}
+
+// exit ends a command with a code. A nil err has already been explained. Any other error is bad usage.
+type exit struct {
+	code int
+	err  error
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.err) }
+
+// labError marks a failure of Docker, a download or the like.
+func labError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exit{result.ExitLab, err}
+}
+
+func (a *app) main(ctx context.Context, args []string) int {
+	root := a.runCommand()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentFlags().StringArrayVar(&a.catalogs, "catalog", nil, "a `folder` of further scenarios; may be repeated")
+	root.PersistentFlags().BoolVar(&a.offline, "offline", run.Offline(), "contact nothing (also REPRODUCE_OFFLINE=1)")
+	for _, command := range []func() *cobra.Command{
+		a.checkCommand,
+		a.cleanCommand,
+		a.doctorCommand,
+		a.diagnoseCommand,
+		a.imagesCommand,
+		a.recordCommand,
+		a.versionCommand,
+	} {
+		root.AddCommand(command())
+	}
+	root.SetArgs(args)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return result.ExitOK
+	}
+	ended := exit{result.ExitUsage, err}
+	errors.As(err, &ended)
+	if ctx.Err() != nil {
+		return result.ExitInterrupted
+	}
+	if ended.err != nil {
+		prefix := "reproduce: "
+		if errors.As(ended.err, &scenario.Problems{}) {
+			prefix = "" // editors read file:line:column at the start of a line
+		}
+		_, _ = fmt.Fprintln(a.stderr, prefix+mask.Printable(mask.Text(ended.err.Error())))
+	}
+	return ended.code
+}
+
+// catalog returns the built-in scenarios and those of --catalog.
+func (a *app) catalog() (scenario.Catalog, error) {
+	all, err := scenario.LoadFS(a.builtin, "scenarios")
+	if err != nil {
+		return nil, err
+	}
+	for _, dir := range a.catalogs {
+		more, err := scenario.LoadPath(dir)
+		if err != nil {
+			return nil, err
+		}
+		if all, err = all.With(more); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// find returns the scenario with an id, or at a path.
+func (a *app) find(ref string) (*scenario.Scenario, error) {
+	all, err := a.catalog()
+	if err != nil {
+		return nil, err
+	}
+	return all.Find(ref)
+}
