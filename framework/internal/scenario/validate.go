@@ -29,7 +29,7 @@ func ValidID(id string) error {
 // rules applies a field's enum and check tags to its decoded value.
 func (d *decoder) rules(node *yaml.Node, field Field, value reflect.Value) {
 	at, text := d.at(node), node.Value
-	if field.Enum != nil && !slices.Contains(field.Enum, text) {
+	if len(field.Enum) > 0 && !slices.Contains(field.Enum, text) {
 		d.problems.add(at, "%s cannot be %q; %s", field.Name, text, suggest(text, field.Enum))
 		return
 	}
