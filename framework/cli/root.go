@@ -61,12 +61,15 @@ func (a *app) main(ctx context.Context, args []string) int {
 	root.PersistentFlags().StringArrayVar(&a.catalogs, "catalog", nil, "a `folder` of further scenarios; may be repeated")
 	root.PersistentFlags().BoolVar(&a.offline, "offline", run.Offline(), "contact nothing (also REPRODUCE_OFFLINE=1)")
 	for _, command := range []func() *cobra.Command{
+		a.bisectCommand,
 		a.checkCommand,
 		a.cleanCommand,
 		a.doctorCommand,
 		a.diagnoseCommand,
 		a.imagesCommand,
+		a.matrixCommand,
 		a.recordCommand,
+		a.reportCommand,
 		a.versionCommand,
 	} {
 		root.AddCommand(command())

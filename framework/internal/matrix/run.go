@@ -18,8 +18,6 @@ type Runner struct {
 	Prove func(ctx context.Context, cell Cell, retry *result.Run) (*result.Run, error)
 	// Save stores the results so far. It is called before the first cell and after each, never twice at once.
 	Save func(*Results) error
-	// Finished, if set, hears of each cell once it is saved, never twice at once.
-	Finished func(*Entry)
 }
 
 // Run proves the shard's cells in the plan's order, parallel at a time. Cancelling ctx stops it once the running
@@ -91,9 +89,5 @@ func (r Runner) keep(results *Results, entry *Entry) error {
 	if len(results.Plan) > 0 {
 		slices.SortFunc(results.Runs, func(a, b Entry) int { return compareCells(a.Cell, b.Cell) })
 	}
-	err := r.Save(results)
-	if r.Finished != nil {
-		r.Finished(entry)
-	}
-	return err
+	return r.Save(results)
 }

@@ -87,6 +87,21 @@ func (p *Progress) Status(text string) {
 	}
 }
 
+// StatusOf says what one of several open phases is doing.
+func (p *Progress) StatusOf(phase, text string) {
+	phase, text = oneLine(clean(phase)), oneLine(clean(text))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if i := slices.IndexFunc(p.open, func(o openPhase) bool { return o.name == phase }); i >= 0 {
+		p.open[i].status = text
+	}
+}
+
+// EndRun folds a phase that was a whole run to its verdict.
+func (p *Progress) EndRun(phase string, r *result.Run) {
+	p.End(result.Phase{Name: phase, Seconds: r.Seconds, Failed: r.ExitCode() != result.ExitOK, Detail: verdict(r) + ", " + standing(r)})
+}
+
 // End folds a phase to one line.
 func (p *Progress) End(phase result.Phase) {
 	name, detail := oneLine(clean(phase.Name)), oneLine(clean(phase.Detail))

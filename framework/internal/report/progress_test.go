@@ -69,6 +69,18 @@ func TestProgressLive(t *testing.T) {
 	}
 }
 
+func TestProgressOfRunsSideBySide(t *testing.T) {
+	var out strings.Builder
+	p := newProgress(&out, func() int { return 80 })
+	p.Begin("first")
+	p.Begin("second")
+	p.StatusOf("first", "install")
+	p.EndRun("second", sample())
+	p.Close()
+	has(t, out.String(), "1m35s  second: reproduced, as expected\n", "first: install")
+	lacks(t, out.String(), "second: install")
+}
+
 func TestProgressFromManyGoroutines(t *testing.T) {
 	var out strings.Builder
 	p := NewProgress(&out)
