@@ -1,0 +1,114 @@
+# Every scenario on the newest patch of each chart line from 0.49 on.
+# This workflow has never run on GitHub. Its commands are in scripts/nightly.sh, which runs anywhere.
+name: nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+    inputs:
+      charts:
+        description: Charts, as for `reproduce matrix --chart` (default lines:>=0.49)
+      scenarios:
+        description: Scenario ids, comma-separated (default all)
+
+permissions:
+  contents: read
+
+concurrency:
+  group: nightly
+
+env:
+  CGO_ENABLED: "0"
+  SCENARIOS: ${{ inputs.scenarios }}
+
+jobs:
+  # The chart list is resolved once, so a release in mid-run cannot give the shards different plans.
+  plan:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    outputs:
+      jobs: ${{ steps.jobs.outputs.jobs }}
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - run: go build -o bin/reproduce ./cmd/reproduce
+      - id: jobs
+        run: |
+          jobs=$(scripts/nightly.sh jobs)
+          echo "jobs=$jobs" >>"$GITHUB_OUTPUT"
+        env:
+          CHARTS: ${{ inputs.charts }}
+
+  check:
+    needs: plan
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - run: go build -o bin/reproduce ./cmd/reproduce
+      - run: scripts/nightly.sh check
+        env:
+          CHARTS: ${{ fromJSON(needs.plan.outputs.jobs).include[0].charts }}
+
+  shard:
+    name: shard ${{ matrix.shard }}
+    needs: plan
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    strategy:
+      fail-fast: false
+      matrix: ${{ fromJSON(needs.plan.outputs.jobs) }}
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - run: go build -o bin/reproduce ./cmd/reproduce
+      - name: Make room for several clusters
+        run: sudo sysctl fs.inotify.max_user_instances=1024 fs.inotify.max_user_watches=524288
+      - run: scripts/nightly.sh shard "$SHARD"
+        timeout-minutes: 150 # before the job's limit, so that the finished cells are still uploaded
+        env:
+          CHARTS: ${{ matrix.charts }}
+          SCENARIOS: ${{ matrix.scenarios }}
+          SHARD: ${{ matrix.shard }}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: shard-${{ strategy.job-index }}
+          path: repro-out/nightly/shards
+          overwrite: true
+          retention-days: 14
+
+  report:
+    needs: shard
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - run: go build -o bin/reproduce ./cmd/reproduce
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: shard-*
+          merge-multiple: true
+          path: repro-out/nightly/shards
+      - run: scripts/nightly.sh report
+        if: ${{ !cancelled() }}
+      - run: cat repro-out/nightly/report.md >>"$GITHUB_STEP_SUMMARY"
+        if: ${{ !cancelled() }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report
+          path: repro-out/nightly/report.*
+          overwrite: true

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The commands of the nightly workflow, so that they can be run anywhere.
+set -euo pipefail
+
+usage() {
+  cat >&2 <<'END'
+usage: scripts/nightly.sh jobs | check | shard I/N | report | all
+
+  jobs        print the job list, as JSON for GitHub's matrix
+  check       check the scenarios against the rendered charts
+  shard I/N   run one shard into $OUT/shards
+  report      merge $OUT/shards into $OUT/report.{html,xml,md,json}
+  all         each of those, one shard after another, in place of the last results
+
+  CHARTS      default "lines:>=0.49"
+  SCENARIOS   default: all
+  SHARDS      default 12
+  CHART_REPO  default: HashiCorp's repository
+  OUT         default repro-out/nightly
+  REPRODUCE   default bin/reproduce
+END
+  exit 2
+}
+
+reproduce=${REPRODUCE:-bin/reproduce}
+out=${OUT:-repro-out/nightly}
+shards=${SHARDS:-12}
+selection=(--chart "${CHARTS:-lines:>=0.49}" --scenario "${SCENARIOS:-}" --chart-repo "${CHART_REPO:-}")
+
+# field NAME prints that field of each job in $jobs, once for each value.
+field() { grep -o "\"$1\":\"[^\"]*\"" <<<"$jobs" | cut -d'"' -f4 | uniq; }
+
+case "${1:-}/$#" in
+jobs/1) exec "$reproduce" matrix "${selection[@]}" --jobs "$shards" ;;
+check/1)
+  jobs=$("$0" jobs)
+  exec "$reproduce" check --chart "$(field charts)" --scenario "$(field scenarios)" --chart-repo "${CHART_REPO:-}"
+  ;;
+shard/2) exec "$reproduce" matrix "${selection[@]}" --shard "$2" --out "$out/shards" ;;
+report/1)
+  # This stands when no shard left a file, so that the job summary is never silent or stale.
+  mkdir -p "$out"
+  rm -f "$out"/report.{html,xml,json}
+  echo "## consul-repro: no report. The shards left no readable results; see the log." >"$out/report.md"
+  exec "$reproduce" report "$out/shards" --write "$out/report.html" --write "$out/report.xml" \
+    --write "$out/report.md" --write "$out/report.json"
+  ;;
+all/1)
+  jobs=$("$0" jobs)
+  echo "$jobs"
+  rm -f "$out"/shards/matrix-*-of-*.json
+  failed=0
+  "$0" check || failed=$?
+  while read -r shard; do
+    "$0" shard "$shard" </dev/null || failed=$?
+    [ "$failed" != 130 ] || exit 130
+  done < <(field shard)
+  "$0" report
+  exit "$failed"
+  ;;
+*) usage ;;
+esac
