@@ -75,7 +75,7 @@ func quickenAgents(object *unstructured.Unstructured) {
 	}
 }
 
-var injectedCPULimit = regexp.MustCompile(`(-(?:init-container|default-consul-sidecar)-cpu-limit)=\S+`)
+var injectedCPULimit = regexp.MustCompile(`-(?:init-container|default-consul-sidecar)-cpu-limit=\S+`)
 
 func quickenContainer(container map[string]any) {
 	unstructured.RemoveNestedField(container, "resources", "limits", "cpu")
@@ -85,7 +85,7 @@ func quickenContainer(container map[string]any) {
 	command, _ := container["command"].([]any)
 	for i, word := range command {
 		if script, ok := word.(string); ok {
-			command[i] = injectedCPULimit.ReplaceAllString(script, "$1=0")
+			command[i] = injectedCPULimit.ReplaceAllString(script, "")
 		}
 	}
 }
