@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -137,6 +138,8 @@ func (d *decoder) free(node *yaml.Node, to reflect.Value, what string) {
 	case tag == "!!bool" || tag == "!!int" || tag == "!!float":
 		if err := node.Decode(to.Addr().Interface()); err != nil {
 			d.problems.add(d.at(node), "%s: %v", what, err)
+		} else if number, ok := to.Interface().(float64); ok && (math.IsInf(number, 0) || math.IsNaN(number)) {
+			d.mismatch(node, what, "a finite number")
 		}
 		return
 	case node.Style == 0 && slices.Contains([]string{"yes", "no", "on", "off"}, strings.ToLower(node.Value)):

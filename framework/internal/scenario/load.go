@@ -3,13 +3,9 @@ package scenario
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"reflect"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -40,7 +36,7 @@ func Parse(data []byte, name string) (*Scenario, error) {
 	}
 	for _, e := range (&decoder{}).entries(root) {
 		// A newer file may have keys that this release does not know, so its version is the only thing worth saying.
-		if version, err := strconv.Atoi(e.value.Value); e.key.Value == "formatVersion" && err == nil && version != FormatVersion {
+		if version := FormatVersion; e.key.Value == "formatVersion" && e.value.Decode(&version) == nil && version != FormatVersion {
 			d.problems.add(d.at(e.value), "formatVersion is %d, and this release reads %d; a higher one needs a newer reproduce", version, FormatVersion)
 			return nil, d.problems
 		}
@@ -53,8 +49,6 @@ func Parse(data []byte, name string) (*Scenario, error) {
 	}
 	return &s, nil
 }
-
-var syntaxLine = regexp.MustCompile(`^line (\d+): `)
 
 // document returns the file's one mapping, or nil after reporting why there is none.
 func (d *decoder) document(data []byte) *yaml.Node {
@@ -74,7 +68,7 @@ func (d *decoder) document(data []byte) *yaml.Node {
 		case errors.Is(err, io.EOF):
 			return root
 		case err != nil:
-			d.syntax(start, err, data)
+			d.syntax(err, data)
 			return nil
 		case len(document.Content) == 0 || isNull(document.Content[0]):
 			continue
@@ -91,24 +85,6 @@ func (d *decoder) document(data []byte) *yaml.Node {
 			return nil
 		}
 	}
-}
-
-// syntax reports a parser's error, which names a line at best, at the first character of that line.
-func (d *decoder) syntax(at step.Position, err error, data []byte) {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if match := syntaxLine.FindStringSubmatch(message); match != nil {
-		at.Line, _ = strconv.Atoi(match[1])
-		message = message[len(match[0]):]
-		if lines := bytes.Split(data, []byte("\n")); at.Line >= 1 && at.Line <= len(lines) {
-			line := lines[at.Line-1]
-			rest := bytes.TrimLeft(line, " ")
-			at.Column += len(line) - len(rest)
-			if bytes.HasPrefix(rest, []byte("\t")) {
-				message = "the line is indented with a tab; use spaces"
-			}
-		}
-	}
-	d.problems.add(at, "%s", fmt.Sprint("not valid YAML: ", message))
 }
 
 // within spends the budget on the expanded tree. Long text costs more, since each use of it is scanned.

@@ -56,6 +56,7 @@ type Charts struct {
 	Affected labspec.Charts `yaml:"affected" help:"For a defect: the charts that have it. The others are expected to be not-affected."`
 	Notes    string         `yaml:"notes" help:"What else is known about versions."`
 	Proven   []string       `yaml:"proven" help:"The charts on which a run has ended as expected."`
+	Checked  []string       `yaml:"checked" help:"The charts on which it was rendered and compared with the source by reproduce check, and never run."`
 }
 
 // Lab describes what is built before the fault.

@@ -43,6 +43,9 @@ func schemaOf(t reflect.Type, definitions jsonschema.Definitions) *jsonschema.Sc
 			property.Description = field.Help
 			for _, word := range field.Enum {
 				property.Enum = append(property.Enum, word)
+				if word == "true" || word == "false" { // which nobody quotes
+					property.Type, property.Enum = "", append(property.Enum, word == "true")
+				}
 			}
 			object.Properties.Set(field.Name, property)
 			if field.Required() {

@@ -12,6 +12,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/consul-repro/consul-repro/framework/internal/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/result"
 	"github.com/consul-repro/consul-repro/framework/internal/step"
 )
@@ -37,7 +38,8 @@ func (d *decoder) rules(node *yaml.Node, field Field, value reflect.Value) {
 		var err error
 		switch rule {
 		case "required":
-			if slices.Contains([]reflect.Kind{reflect.String, reflect.Slice, reflect.Map}, value.Kind()) && value.Len() == 0 {
+			if slices.Contains([]reflect.Kind{reflect.Slice, reflect.Map}, value.Kind()) && value.Len() == 0 ||
+				value.Kind() == reflect.String && strings.TrimSpace(text) == "" {
 				d.problems.add(at, "%s is empty", field.Name)
 				return
 			}
@@ -130,8 +132,13 @@ func (l Lab) Validate() error {
 	return nil
 }
 
-// Validate requires that the default chart can run the scenario.
+// Validate requires that the default chart can run the scenario, and that the record names single charts.
 func (c Charts) Validate() error {
+	for _, chart := range slices.Concat(c.Proven, c.Checked) {
+		if _, err := semver.StrictNewVersion(chart); err != nil && chart != labspec.Minimal {
+			return fmt.Errorf(`proven and checked list "minimal" or versions such as 0.49.4, and not %q`, chart)
+		}
+	}
 	if !c.Applies.Holds(c.Default) {
 		return fmt.Errorf("the default, %s, is not within applies", c.Default)
 	}
