@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/consul-repro/consul-repro/framework/internal/mask"
+	"github.com/consul-repro/consul-repro/framework/internal/page"
+)
+
+// listed is one entry of list's JSON.
+type listed struct {
+	ID           string   `json:"id"`
+	Title        string   `json:"title"`
+	Topic        string   `json:"topic"`
+	Nature       string   `json:"nature"`
+	Core         bool     `json:"core"`
+	DefaultChart string   `json:"defaultChart"`
+	Proven       []string `json:"proven"`
+}
+
+func (a *app) listCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the scenarios", Args: cobra.NoArgs}
+	format := outputFlag(cmd, "text", "json")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		catalog, err := a.catalog()
+		if err != nil {
+			return err
+		}
+		if format.value == "json" {
+			entries := []listed{}
+			for _, s := range catalog {
+				entries = append(entries, listed{
+					s.ID, s.Title, page.Topic(s), s.Nature, s.Core, s.Charts.Default, append([]string{}, s.Charts.Proven...),
+				})
+			}
+			encoder := json.NewEncoder(a.stdout)
+			encoder.SetIndent("", "  ")
+			return labError(encoder.Encode(entries))
+		}
+		table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+		_, _ = fmt.Fprintln(table, "ID\tNATURE\tTITLE") // Flush reports the error
+		for _, s := range catalog {
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", s.ID, s.Nature, mask.Printable(strings.Join(strings.Fields(s.Title), " ")))
+		}
+		return labError(table.Flush())
+	}
+	return cmd
+}
