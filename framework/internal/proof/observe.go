@@ -26,6 +26,8 @@ const (
 type observation struct {
 	state    state
 	evidence []result.Evidence
+	// passing is the longest time for which the symptom held on the way.
+	passing time.Duration
 }
 
 // watch says how to wait for a state.
@@ -77,16 +79,21 @@ func (p *proof) observe(ctx context.Context, trigger step.Actions, w watch) (obs
 // watch looks until one state has held. If none has by the timeout, that is an error and never health.
 func (p *proof) watch(ctx context.Context, w watch) (observation, error) {
 	var run streak
+	var passing time.Duration
 	for end := time.Now().Add(p.timing.Timeout); ; {
 		began := time.Now()
 		seen, found := p.look(ctx, w.instead)
-		held, late := run.held(seen, found.Identity, began) >= p.timing.Hold, !time.Now().Before(end)
+		lasted, hold := run.held(seen, found.Identity, began), p.timing.Hold
+		if seen == symptomatic {
+			passing, hold = max(passing, lasted), hold+p.harmless
+		}
+		held, late := lasted >= hold, !time.Now().Before(end)
 		switch {
 		case held && (seen == healthy || !w.wantHealth || late):
-			return observation{seen, found.Evidence}, nil
+			return observation{seen, found.Evidence, passing}, nil
 		case late:
 			return observation{}, fmt.Errorf("neither the symptom nor health held for %s within %s; at the end, %s",
-				p.timing.Hold, p.timing.Timeout, found.Detail)
+				hold, p.timing.Timeout, found.Detail)
 		}
 		p.Progress.Status(found.Detail)
 		if err := step.Pause(ctx); err != nil {

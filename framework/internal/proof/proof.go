@@ -62,6 +62,8 @@ type proof struct {
 	env *step.Env
 	// changed is when the current lab was last altered on purpose.
 	changed time.Time
+	// harmless is for how long the symptom showed in this lab's control, and went by itself. It must outlast that.
+	harmless time.Duration
 }
 
 // Run makes the experiment and writes what it shows into run. No lab outlives it, even after a panic.
@@ -174,7 +176,7 @@ func (p *proof) build(ctx context.Context, prevention *scenario.Remedy) error {
 		return step.LabError{Err: err}
 	}
 	s := p.Scenario
-	p.changed = time.Time{}
+	p.changed, p.harmless = time.Time{}, 0
 	p.env = &step.Env{
 		Lab: p.lab, Chart: p.Chart, Signatures: s.Signatures, Hosts: s.Lab.Hosts, Values: p.Values,
 		Timeout: p.timing.Timeout, Status: p.Progress.Status,
@@ -198,7 +200,7 @@ func (p *proof) control(ctx context.Context, phase *result.Phase) error {
 	case seen.state != healthy:
 		return errors.New("the symptom is there before the fault")
 	}
-	p.run.Controlled = true
+	p.run.Controlled, p.harmless = true, seen.passing
 	p.saw(ctx, seen)
 	return nil
 }
@@ -280,9 +282,11 @@ func (p *proof) close(last bool) error {
 	if p.lab == nil {
 		return nil
 	}
-	lab := p.lab
-	p.lab = nil
-	return p.phase("cleanup", func(*result.Phase) error { return lab.Close(last) })
+	return p.phase("cleanup", func(*result.Phase) error {
+		lab := p.lab
+		p.lab = nil
+		return lab.Close(last)
+	})
 }
 
 func isLabError(err error) bool { return errors.As(err, &step.LabError{}) }

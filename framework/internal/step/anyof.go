@@ -23,6 +23,9 @@ func (a *AnyOf) Validate() error {
 }
 
 func (a *AnyOf) look(ctx context.Context, env *Env) Finding {
+	if len(Checks(*a).On(env.Chart)) == 0 {
+		return Checks(*a).Look(ctx, env) // which says that no check applies
+	}
 	status := Empty
 	var details []string
 	for _, c := range Checks(*a).On(env.Chart) {

@@ -33,13 +33,18 @@ func (c *Command) look(ctx context.Context, env *Env) Finding {
 				return passed("exec "+place, line)
 			}
 		}
+		if neverRan(out) {
+			return unknown(mustSucceed(out, nil))
+		}
 		return failed("output that matches "+pattern.String(), lastLine(out.Text))
 	case out.Code == c.Exit:
 		return passed("exec "+place, lastLine(out.Text))
-	case out.Code == 126 || out.Code == 127:
-		// The shell could not run the command, so the question was never put.
+	case neverRan(out):
 		return unknown(mustSucceed(out, nil))
 	default:
 		return failed(fmt.Sprintf("exit status %d", c.Exit), fmt.Sprintf("%d: %s", out.Code, lastLine(out.Text)))
 	}
 }
+
+// neverRan reports that the shell could not run the command, so that the question was never put.
+func neverRan(out Output) bool { return out.Code == 126 || out.Code == 127 }

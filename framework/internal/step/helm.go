@@ -55,6 +55,7 @@ func (h *Helm) After(release Release, first labspec.Values) Release {
 }
 
 func (h *Helm) do(ctx context.Context, env *Env) error {
+	before := env.release
 	env.release = h.After(env.release, env.Values)
 	release, err := expand(ctx, env, env.release)
 	if err != nil {
@@ -65,6 +66,9 @@ func (h *Helm) do(ctx context.Context, env *Env) error {
 		release.HookTimeout = cmp.Or(h.Within, 10*time.Second)
 	}
 	err = env.Lab.Helm(ctx, release)
+	if h.Expect != "failure" && errors.As(err, &RejectedError{}) {
+		env.release = before // or the next remedy would be refused for this one's values
+	}
 
 	switch {
 	case h.Expect == "failure":
@@ -76,10 +80,14 @@ func (h *Helm) do(ctx context.Context, env *Env) error {
 	case err != nil || h.Expect == "applied":
 		return err
 	case h.Expect == "hang":
+		var found Finding
 		for end := time.Now().Add(release.HookTimeout); err == nil && time.Now().Before(end); err = Pause(ctx) {
-			if releaseReady(ctx, env).Status == Pass {
+			if found = releaseReady(ctx, env); found.Status == Pass {
 				return errors.New("want the release to hang; have it ready")
 			}
+		}
+		if err == nil && !found.Failed() {
+			return errors.New("want the release to hang; have " + found.Detail)
 		}
 		return err
 	default:
