@@ -1,0 +1,17 @@
+package network_test
+
+import (
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/scenariotest"
+)
+
+func TestCore(t *testing.T) {
+	t.Parallel()
+	scenariotest.RunCore(t, ".")
+}
+
+func TestOthers(t *testing.T) {
+	t.Parallel()
+	scenariotest.RunOthers(t, ".")
+}
