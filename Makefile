@@ -1,0 +1,60 @@
+# This file keeps to what GNU make 3.81, the one on macOS, understands.
+export CGO_ENABLED = 0
+export REPRODUCE = bin/reproduce
+
+# How many labs run side by side. Three suit 2 cores.
+LABS ?= 3
+FUZZ_RUNS ?= 5000
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# TRIMPATH= reuses the build cache, which -trimpath cannot.
+TRIMPATH ?= -trimpath
+
+UNIT = $$(go list ./... | grep -v /scenarios/)
+CORE = $(addprefix ./,$(dir $(shell grep -l 'func TestCore' scenarios/*/*_test.go)))
+PROVE = scripts/images.sh go test -count=1 -timeout 30m -p $(LABS) -parallel 1
+
+.PHONY: help build engine images demo test unit core e2e lint fuzz pages dist
+.NOTPARALLEL:
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/reproduce
+	go build -o $(REPRODUCE) ./cmd/reproduce
+
+engine: ## Make sure that a Docker engine answers
+	@scripts/engine.sh
+
+images: engine build ## Build the local images, even where the published ones can be reached
+	@REPRODUCE_OFFLINE=1 scripts/images.sh
+
+demo: engine build ## Set up, and reproduce one failure
+	@scripts/images.sh $(REPRODUCE) --scenario acl-token-deleted
+
+test: unit core ## Set up, and run the unit tests and the core scenarios
+
+unit: engine build ## Run the unit tests, those that need Docker too
+	scripts/images.sh go test -timeout 20m $(UNIT)
+
+core: engine build ## Run the core scenarios, LABS at a time
+	$(PROVE) -run Core $(CORE)
+
+e2e: engine build ## Run every scenario, LABS at a time
+	$(PROVE) ./scenarios/...
+
+lint: build ## Run go vet, golangci-lint and actionlint, and look for stale pages
+	go vet ./...
+	scripts/tool.sh golangci-lint run ./...
+	scripts/tool.sh actionlint
+	$(REPRODUCE) pages --check
+
+fuzz: ## Run each fuzz target FUZZ_RUNS times
+	@scripts/fuzz.sh $(FUZZ_RUNS)
+
+pages: build ## Write the generated pages
+	$(REPRODUCE) pages
+	go test -count=1 ./framework/internal/page -update
+
+dist: ## Write archives for PLATFORMS, and their checksums, to dist/
+	@TRIMPATH='$(TRIMPATH)' scripts/dist.sh '$(VERSION)' $(PLATFORMS)
