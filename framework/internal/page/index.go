@@ -22,13 +22,8 @@ func index(dir string, catalog scenario.Catalog) (string, error) {
 		}
 		links[s] = "[" + s.ID + "](" + (&url.URL{Path: filepath.ToSlash(target)}).String() + ")"
 		byTopic[Topic(s)] = append(byTopic[Topic(s)], []string{links[s], s.Title, s.Nature})
-		listed := map[string]bool{}
-		for _, name := range slices.Sorted(maps.Keys(s.Signatures)) {
-			sig := s.Signatures[name]
-			if message := oneLine(sig.Message); !listed[message] {
-				listed[message] = true
-				byMessage[message] = append(byMessage[message], links[s]+remarks(sig))
-			}
+		for _, sig := range distinct(s) {
+			byMessage[sig.Message] = append(byMessage[sig.Message], links[s]+remarks(sig))
 		}
 	}
 

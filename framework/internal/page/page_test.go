@@ -148,3 +148,9 @@ func TestCodeOutlastsAFenceInIt(t *testing.T) {
 		t.Errorf("have %q, want %q", d.String(), want)
 	}
 }
+
+func TestReferenceGivesEachKeyItsForm(t *testing.T) {
+	inOrder(t, Reference(), "| **`id`** | text |", "| **`nature`** | `defect`, `misconfiguration`", "| **`symptom`** | [checks](#checks) |",
+		"### `charts`", "| `proven` | list of texts |", "### `timing`", "| `hold` | [time](#forms) |",
+		"### `deletePods`", "Its value: [pods](#forms).", "### `command`", "| **`run`** | text |", "| `((host:NAME))` |")
+}

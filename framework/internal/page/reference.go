@@ -92,7 +92,7 @@ func (d *document) keys(t reflect.Type, path string) {
 		if field.Required() {
 			name = "**" + name + "**"
 		}
-		if field.Enum != nil {
+		if len(field.Enum) > 0 {
 			form = "`" + strings.Join(field.Enum, "`, `") + "`"
 		}
 		rows = append(rows, []string{name, form, field.Help})

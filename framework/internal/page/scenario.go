@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/consul-repro/consul-repro/framework/internal/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/signature"
 )
@@ -64,13 +65,27 @@ func (d *document) article(s *scenario.Scenario) {
 }
 
 func messages(s *scenario.Scenario) (items []string) {
-	for _, name := range slices.Sorted(maps.Keys(s.Signatures)) {
-		item := literal(s.Signatures[name].Message) + remarks(s.Signatures[name])
-		if !slices.Contains(items, item) {
-			items = append(items, item)
-		}
+	for _, sig := range distinct(s) {
+		items = append(items, literal(sig.Message)+remarks(sig))
 	}
 	return items
+}
+
+// distinct returns one signature for each message: the reproduced before the reported, and the strong before the weak.
+func distinct(s *scenario.Scenario) (all []signature.Signature) {
+	for _, reported := range []bool{false, true} {
+		for _, strength := range []signature.Strength{signature.Strong, signature.Weak} {
+			for _, name := range slices.Sorted(maps.Keys(s.Signatures)) {
+				sig := s.Signatures[name]
+				sig.Message = oneLine(sig.Message)
+				if sig.Reported == reported && sig.Strength == strength &&
+					!slices.ContainsFunc(all, func(other signature.Signature) bool { return other.Message == sig.Message }) {
+					all = append(all, sig)
+				}
+			}
+		}
+	}
+	return all
 }
 
 func remarks(sig signature.Signature) string {
@@ -94,14 +109,20 @@ func (d *document) lab(s *scenario.Scenario) {
 	if s.Lab.Workers > 0 {
 		machines = fmt.Sprintf("%d nodes", s.Lab.Workers+1)
 	}
-	if hosts := slices.Sorted(maps.Keys(s.Lab.Hosts)); hosts != nil {
+	hosts := slices.Sorted(maps.Keys(s.Lab.Hosts))
+	if len(hosts) > 0 {
 		machines += ", and these machines outside it: " + strings.Join(hosts, ", ")
 	}
 	d.prose("The lab is a kind cluster of " + machines + ". Do not repeat these steps on a cluster that you need.")
+	for _, name := range hosts {
+		if config := s.Lab.Hosts[name].Config; len(config) > 0 {
+			d.prose("The agent's configuration on " + name + ":")
+			d.values(config)
+		}
+	}
 	d.steps("Before the installation:", s.Lab.Before.On(chart).Shell())
-	values, _ := yaml.Marshal(s.Values(chart)) // they came from YAML
 	d.prose("The values, on chart " + chart + ":")
-	d.code("yaml", string(values))
+	d.values(s.Values(chart))
 	d.steps("After the installation:", s.Lab.After.On(chart).Shell())
 	if len(s.Fault.Do) > 0 {
 		d.steps("The fault, once the lab has been seen healthy:", s.Fault.Do.On(chart).Shell())
@@ -109,6 +130,11 @@ func (d *document) lab(s *scenario.Scenario) {
 	}
 	d.prose("This lab is broken from the start, so a cure is its control.")
 	d.steps("What the user then does:", s.Trigger.On(chart).Shell())
+}
+
+func (d *document) values(values labspec.Values) {
+	text, _ := yaml.Marshal(values) // the loader admits nothing that cannot be written
+	d.code("yaml", string(text))
 }
 
 func (d *document) steps(lead, commands string) {

@@ -113,7 +113,9 @@ func (d *decoder) scalar(node *yaml.Node, to reflect.Value, what string) {
 			d.mismatch(node, what, "true or false")
 		}
 	case to.Kind() == reflect.Int:
-		if node.ShortTag() != "!!int" || node.Decode(to.Addr().Interface()) != nil || to.Int() < 0 {
+		if node.ShortTag() == "!!str" && node.Value != "" && strings.Trim(node.Value, "0123456789") == "" {
+			d.mismatch(node, what, "a number without quotes")
+		} else if node.ShortTag() != "!!int" || node.Decode(to.Addr().Interface()) != nil || to.Int() < 0 {
 			d.mismatch(node, what, "a whole number, 0 or more")
 		}
 	case node.Kind != yaml.ScalarNode || isNull(node):

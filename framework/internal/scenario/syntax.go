@@ -29,8 +29,13 @@ func (d *decoder) syntax(err error, data []byte) {
 	if len(lines) > 0 {
 		rest := bytes.TrimLeft(lines[i], " ")
 		at.Line, at.Column = i+1, 1+len(lines[i])-len(rest)
-		if bytes.HasPrefix(rest, []byte("\t")) {
+		switch {
+		case bytes.HasPrefix(rest, []byte("\t")):
 			message = "the line is indented with a tab; use spaces"
+		case bytes.HasPrefix(rest, []byte("```")):
+			message = "the line is a Markdown fence; remove it"
+		case bytes.ContainsRune(rest, '\u00a0') || i > 0 && bytes.ContainsRune(lines[i-1], '\u00a0'):
+			message += "; this line or the one above has a no-break space, as text from a web page often does"
 		}
 	}
 	d.problems.add(at, "not valid YAML: %s", message)
