@@ -43,18 +43,16 @@ core: engine build ## Run the core scenarios, LABS at a time
 e2e: engine build ## Run every scenario, LABS at a time
 	$(PROVE) ./scenarios/...
 
-lint: build ## Run go vet, golangci-lint and actionlint, and look for stale pages
+lint: ## Run go vet, golangci-lint and actionlint
 	go vet ./...
 	scripts/tool.sh golangci-lint run ./...
 	scripts/tool.sh actionlint
-	$(REPRODUCE) pages --check
 
 fuzz: ## Run each fuzz target FUZZ_RUNS times
 	@scripts/fuzz.sh $(FUZZ_RUNS)
 
-pages: build ## Write the generated pages
-	$(REPRODUCE) pages
-	go test -count=1 ./framework/internal/page -update
+pages: ## Write the scenario pages, the index, the step reference and the schema
+	go test -count=1 ./framework/internal/page -run Fresh -update
 
 dist: ## Write archives for PLATFORMS, and their checksums, to dist/
 	@TRIMPATH='$(TRIMPATH)' scripts/dist.sh '$(VERSION)' $(PLATFORMS)
