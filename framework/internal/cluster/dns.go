@@ -32,7 +32,7 @@ const corefile = `cluster.local:53 {
 // oneCoreDNS keeps cluster DNS off the workers, which a scenario may stop.
 const oneCoreDNS = `{"spec": {"replicas": 1, "template": {"spec": {
   "nodeSelector": {"` + nodeLabel + `": "control-plane"},
-  "containers": [{"name": "coredns", "readinessProbe": {"periodSeconds": 1, "failureThreshold": 30}}]}}}}`
+  "containers": [{"name": "coredns", "readinessProbe": {"periodSeconds": 2, "failureThreshold": 15}}]}}}}`
 
 // configureDNS changes the CoreDNS that kubeadm installed.
 func configureDNS(ctx context.Context, client kubernetes.Interface) error {

@@ -22,7 +22,7 @@ var proxyVariables = []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "ALL_PROX
 // provision has kind start the nodes and write their kubeadm configuration. It stops there, because kind's later
 // steps cannot be cancelled, and would need Docker's resolver and install a volume provisioner.
 func (c *Cluster) provision(ctx context.Context, spec Spec) error {
-	mounts, err := c.writeBootFiles()
+	mounts, err := c.writeBootFiles(spec)
 	if err != nil {
 		return err
 	}
@@ -105,12 +105,14 @@ func lendEnvironment(ctx context.Context, network string) (restore func(), err e
 }
 
 // writeBootFiles returns the mounts that seal a node before containerd and the kubelet start, at every boot.
-func (c *Cluster) writeBootFiles() ([]v1alpha4.Mount, error) {
+func (c *Cluster) writeBootFiles(spec Spec) ([]v1alpha4.Mount, error) {
 	dir := filepath.Join(c.owner.folder, "node")
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return nil, err
 	}
-	for name, text := range map[string]string{"seal.sh": seal.Script, "boot.sh": bootScript, "unit.conf": unitDropIn} {
+	files := spec.lightFiles()
+	files["seal.sh"], files["boot.sh"] = seal.Script, bootScript
+	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
 			return nil, err
 		}

@@ -53,6 +53,7 @@ func (s Spec) speedUps() []speedUp {
 		return nil
 	}
 	all := []speedUp{
+		{lightDescription, lightPatch},
 		{"the controller manager and the scheduler hold no leader election", `
 kind: ClusterConfiguration
 controllerManager: {extraArgs: {leader-elect: "false"}}

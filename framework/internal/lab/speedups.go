@@ -21,7 +21,7 @@ func SpeedUps(spec cluster.Spec) []string {
 	return append(cluster.SpeedUps(spec),
 		"agents retry a join every second",
 		"a lone server elects itself at Raft's fastest setting",
-		"agents' readiness probes start at once and run every 2s",
+		"agents' readiness probes start at once, run every 4s and may take 5s",
 		"no CPU limits")
 }
 
@@ -80,7 +80,7 @@ var injectedCPULimit = regexp.MustCompile(`-(?:init-container|default-consul-sid
 func quickenContainer(container map[string]any) {
 	unstructured.RemoveNestedField(container, "resources", "limits", "cpu")
 	if probe, ok := container["readinessProbe"].(map[string]any); ok && container["name"] == "consul" {
-		probe["initialDelaySeconds"], probe["periodSeconds"] = 0, 2
+		probe["initialDelaySeconds"], probe["periodSeconds"], probe["timeoutSeconds"] = 0, 4, 5
 	}
 	command, _ := container["command"].([]any)
 	for i, word := range command {

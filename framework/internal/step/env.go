@@ -13,7 +13,7 @@ import (
 )
 
 // Poll is the pause between two looks at the lab.
-const Poll = 400 * time.Millisecond
+const Poll = 600 * time.Millisecond
 
 // Env is one lab as a scenario's steps see it, with what they have done to it so far.
 type Env struct {

@@ -32,7 +32,7 @@ lab:
     global:
       acls:
         manageSystemACLs: true
-        resources: {requests: {memory: 4Mi}, limits: {memory: 4Mi}}
+        resources: {requests: {memory: 1Mi}, limits: {memory: 1Mi}}
     client: {enabled: true}
     connectInject: {enabled: false}
   # The clean-up hook has the same limit.
@@ -43,7 +43,7 @@ fault:
   landed:
     - object:
         of: job/consul-server-acl-init
-        expect: it.spec.template.spec.containers[0].resources.limits.memory == '4Mi'
+        expect: it.spec.template.spec.containers[0].resources.limits.memory == '1Mi'
         show: "memory limit {.spec.template.spec.containers[0].resources.limits.memory}"
     - pod: {pods: component=server, condition: Ready}
   recreate:

@@ -39,7 +39,7 @@ lab:
         encrypt: ((secret:gossip/key))
         auto_encrypt: {tls: true}
         tls: {defaults: {ca_file: /consul/ca.pem, verify_outgoing: true}}
-        acl: {enabled: true, default_policy: deny, tokens: {agent: ((token:vm)), default: ((token:vm))}}
+        acl: {enabled: true, default_policy: deny, tokens: {agent: ((token:vm)), default: ((token:vm)), agent_recovery: ((token:local))}}
   values:
     global:
       gossipEncryption: {secretName: gossip, secretKey: key}
@@ -65,14 +65,16 @@ lab:
 fault:
   kind: state
   landed:
-    - consul: {host: vm, get: members, expect: "it.exists(m, m.Name.startsWith('consul-server') && m.Addr.startsWith('10.244.'))"}
+    # With no server to resolve a token, only the agent's own recovery token may list members.
+    - &atPodAddresses
+      consul: {host: vm, token: ((token:local)), get: members, expect: "it.exists(m, m.Name.startsWith('consul-server') && m.Addr.startsWith('10.244.'))"}
   recreate:
     - restart: statefulset/consul-server
 trigger:
   - agent: {host: vm}
 symptom:
   - log: {host: vm, signature: rpc-timeout}
-  - consul: {host: vm, get: members, expect: "it.exists(m, m.Name.startsWith('consul-server') && m.Addr.startsWith('10.244.'))"}
+  - *atPodAddresses
 healthy:
   - command: {host: vm, run: "curl -sSf -m 2 localhost:8500/v1/status/leader"}
   - consul: {host: vm, get: nodes, expect: "it.exists(n, n.Node == 'vm')"}
