@@ -2,7 +2,6 @@
 package consulapi
 
 import (
-	"crypto/rand"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -12,7 +11,7 @@ import (
 )
 
 // unset fills the settings that consul/api would take from the environment if they were empty.
-var unset = rand.Text()
+const unset = "unset"
 
 // New returns a client for the agent at address, an http or https URL that may have a path prefix. An empty token
 // makes anonymous requests.

@@ -62,6 +62,9 @@ func New(failures []Failure) (*Diagnosis, error) {
 	t := newTallies()
 	for i, failure := range failures {
 		for _, name := range slices.Sorted(maps.Keys(failure.Signatures)) {
+			if failure.Signatures[name].Strength == signature.None {
+				continue
+			}
 			if err := t.add(i, name, failure.Signatures[name]); err != nil {
 				return nil, fmt.Errorf("signature %s of %s: %w", name, failure.ID, err)
 			}

@@ -22,7 +22,7 @@ func SpeedUps(spec cluster.Spec) []string {
 		"agents retry a join every second",
 		"a lone server elects itself at Raft's fastest setting",
 		"agents' readiness probes start at once, run every 4s and may take 5s",
-		"no CPU limits")
+		"CPU limits are lifted")
 }
 
 // speedUps edits the rendered chart. It changes when things happen and never what: liveness and startup probes,
@@ -75,7 +75,8 @@ func quickenAgents(object *unstructured.Unstructured) {
 	}
 }
 
-var injectedCPULimit = regexp.MustCompile(`-(?:init-container|default-consul-sidecar)-cpu-limit=\S+`)
+// The injector has a default for a flag that is absent, so its limits are raised and not removed.
+var injectedCPULimit = regexp.MustCompile(`(-(?:init-container|default-consul-sidecar)-cpu-limit)=\S+`)
 
 func quickenContainer(container map[string]any) {
 	unstructured.RemoveNestedField(container, "resources", "limits", "cpu")
@@ -85,7 +86,7 @@ func quickenContainer(container map[string]any) {
 	command, _ := container["command"].([]any)
 	for i, word := range command {
 		if script, ok := word.(string); ok {
-			command[i] = injectedCPULimit.ReplaceAllString(script, "")
+			command[i] = injectedCPULimit.ReplaceAllString(script, "$1=2")
 		}
 	}
 }

@@ -175,6 +175,7 @@ func (l openLab) Close(last bool) (err error) {
 func (r *runner) maskResult() {
 	clean := func(text string) (string, error) { return r.masker.Text(text), nil }
 	r.run.Reason = r.masker.Text(r.run.Reason)
+	r.run.Notes, _ = step.MapStrings(r.run.Notes, clean)
 	r.run.Phases, _ = step.MapStrings(r.run.Phases, clean)
 	r.run.Evidence, _ = step.MapStrings(r.run.Evidence, clean)
 	r.run.Remedies, _ = step.MapStrings(r.run.Remedies, clean)

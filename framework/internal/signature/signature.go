@@ -10,12 +10,14 @@ const (
 	Strong Strength = "strong"
 	// Weak lines are shared with other failures or with a normal start.
 	Weak Strength = "weak"
+	// None marks a line that only a check uses, such as a sign of health. Diagnosis and pages leave it out.
+	None Strength = "none"
 )
 
 // Signature is one kind of message.
 type Signature struct {
 	Match    string   `yaml:"match" check:"required,regexp" help:"A regular expression (RE2) for one line."`
-	Strength Strength `yaml:"strength" check:"required" enum:"strong,weak" help:"strong if the line has no other common cause, else weak. Only a strong line makes a diagnosis likely."`
+	Strength Strength `yaml:"strength" check:"required" enum:"strong,weak,none" help:"strong if the line has no other common cause, else weak. Only a strong line makes a diagnosis likely. none is for a line that only a check uses, and that is no sign of this failure."`
 	Message  string   `yaml:"message" check:"required" help:"The words that a person would search for. They head the entry in the index."`
 	Reported bool     `yaml:"reported" help:"The wording comes from a report or another version. Diagnosis uses it, and no run asserts it."`
 	With     string   `yaml:"with" check:"regexp" help:"Context that a diagnosis needs. If no line of the input matches this, a strong line counts as weak and a weak one is ignored."`

@@ -74,7 +74,7 @@ func (a *Agent) shell() string {
 	case a.Stop:
 		return fmt.Sprintf("# on %s: stop the agent", a.Host)
 	case a.Config == nil:
-		return fmt.Sprintf("# on %s: restart the agent", a.Host)
+		return fmt.Sprintf("# on %s: start the agent, or restart it", a.Host)
 	}
 	config, _ := json.MarshalIndent(a.Config, "", "  ")
 	return fmt.Sprintf("# on %s: put these settings in place of the old ones, and restart the agent\n%s",

@@ -68,12 +68,10 @@ signatures:
     strength: strong
     message: 'ACL bootstrap no longer allowed (reset index: N)'
     with: 'acl-init|Error bootstrapping Consul agent|ACLs already bootstrapped but'
-  # The run asserts this of a healthy upgrade. unless keeps it out of every diagnosis.
   job-done:
     match: 'server-acl-init completed successfully'
-    strength: weak
+    strength: none
     message: 'server-acl-init completed successfully'
-    unless: 'server-acl-init completed successfully'
     inSource: ['server-acl-init completed successfully']
 
 remedies:

@@ -97,7 +97,7 @@ signatures:
     with: '(?i)consul|Unexpected response code|rpc error making call'
   login-failed:
     match: 'ogin.*tokenreviews|ogging in.*tokenreviews'
-    strength: weak
+    strength: none
     message: 'unable to login: Post "https://kubernetes.default.svc/apis/authentication.k8s.io/v1/tokenreviews"'
 
 remedies:

@@ -50,12 +50,10 @@ signatures:
     message: 'Check to ensure a Kubernetes service has been created for this application'
     reported: true
     unless: 'failed to register service|multiple Consul services registered'
-  # The run asserts that this is absent. unless keeps it out of every diagnosis.
   registration-failed:
     match: 'failed to register service'
-    strength: weak
+    strength: none
     message: 'failed to register service'
-    unless: 'failed to register service'
 
 remedies:
   - name: Add a Service whose selector misses the pod

@@ -28,6 +28,7 @@ charts:
 
 lab:
   values:
+    server: {affinity: ""}
     connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
   before:
     - cni: {hostPort: false}
@@ -62,9 +63,8 @@ signatures:
     reported: true
   servers-unresolved:
     match: 'Failed to resolve consul-server-0\S*\.svc'
-    strength: weak
+    strength: none
     message: 'Failed to resolve consul-server-0.consul-server.default.svc'
-    with: 'hostNetwork: true'
 
 remedies:
   - name: Expose the client with NodePort 8500
@@ -135,4 +135,4 @@ remedies:
     claim: no-effect
     why: The servers are healthy. The refused connection is to the client.
     do:
-      - helm: {values: {server: {replicas: 3, bootstrapExpect: 3, affinity: ""}}}
+      - helm: {values: {server: {replicas: 3, bootstrapExpect: 3}}}

@@ -56,7 +56,7 @@ signatures:
     unless: 'SOA\s+ns\.consul\.'
   not-an-address:
     match: 'not an IP address or file: "consul-dns'
-    strength: weak
+    strength: none
     message: 'plugin/forward: not an IP address or file'
 
 remedies:

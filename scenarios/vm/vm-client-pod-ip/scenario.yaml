@@ -74,8 +74,10 @@ trigger:
   - agent: {host: vm}
 symptom:
   - log: {host: vm, signature: rpc-timeout}
+  - command: {host: vm, run: "nc -z 127.0.0.1 8500 && echo the agent has its certificate, and has started"}
   - *atPodAddresses
 healthy:
+  - pod: {pods: "component in (server, client)", condition: Ready}
   - command: {host: vm, run: "curl -sSf -m 2 localhost:8500/v1/status/leader"}
   - consul: {host: vm, get: nodes, expect: "it.exists(n, n.Node == 'vm')"}
 
@@ -103,14 +105,12 @@ signatures:
     reported: true
   join-failed:
     match: 'AutoEncrypt.Sign RPC failed|Join cluster failed|\(LAN\) couldn.t join'
-    strength: weak
+    strength: none
     message: 'Join cluster failed, will retry'
-    with: ':8300: i/o timeout'
   no-free-ports:
     match: 'didn.t have free ports for the requested pod ports'
-    strength: weak
+    strength: none
     message: 'node(s) didn''t have free ports for the requested pod ports'
-    with: ':8300: i/o timeout'
 
 remedies:
   - name: Give the VM a new token
@@ -144,6 +144,11 @@ remedies:
     why: A server and a client on one node then claim the same hostPort. See hostport-conflict.
     do:
       - helm: {expect: applied, values: {client: {exposeGossipPorts: true}, server: {exposeGossipAndRPCPorts: true}}}
+      # The rollout ends with a server that cannot be scheduled, or with both on the ports that the clients want.
+      - wait:
+          - anyOf:
+              - pod: {pods: component=server, signature: no-free-ports}
+              - object: {of: statefulset/consul-server, expect: "it.status.?updatedReplicas.orValue(0) == 2 && it.status.?readyReplicas.orValue(0) == 2"}
     instead:
       - pod: {pods: app=consul, signature: no-free-ports}
   - name: Advertise node addresses, with the servers' gossip on 9301
