@@ -13,9 +13,10 @@ import (
 	utf16 "golang.org/x/text/encoding/unicode"
 )
 
-func wide(t testing.TB, text string, order utf16.Endianness, bom utf16.BOMPolicy) string {
+// wide is the rejected line in UTF-16.
+func wide(t testing.TB, order utf16.Endianness, bom utf16.BOMPolicy) string {
 	t.Helper()
-	encoded, err := utf16.UTF16(order, bom).NewEncoder().String(text)
+	encoded, err := utf16.UTF16(order, bom).NewEncoder().String(rejected)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,11 +54,11 @@ func pastes(t testing.TB) map[string]rankingCase {
 		"quoted reply":        {"> 16:12:05 ERROR controller.endpoints failed to register\n> service error=\"Unexpected response code: 403 (ACL\n> not found)\"\n", onlyToken},
 		"CR":                  {strings.ReplaceAll(strings.Repeat(election, 3), "\n", "\r"), "1 quorum likely"},
 		"UTF-8 BOM":           {"\ufeff" + rejected, onlyToken},
-		"UTF-16LE":            {wide(t, rejected, utf16.LittleEndian, utf16.UseBOM), onlyToken},
-		"UTF-16BE":            {wide(t, rejected, utf16.BigEndian, utf16.UseBOM), onlyToken},
-		"UTF-16LE, no BOM":    {wide(t, rejected, utf16.LittleEndian, utf16.IgnoreBOM), onlyToken},
-		"UTF-16BE, no BOM":    {wide(t, rejected, utf16.BigEndian, utf16.IgnoreBOM), onlyToken},
-		"UTF-16 appended":     {strings.Repeat(harmless, 9) + wide(t, rejected, utf16.LittleEndian, utf16.IgnoreBOM), onlyToken},
+		"UTF-16LE":            {wide(t, utf16.LittleEndian, utf16.UseBOM), onlyToken},
+		"UTF-16BE":            {wide(t, utf16.BigEndian, utf16.UseBOM), onlyToken},
+		"UTF-16LE, no BOM":    {wide(t, utf16.LittleEndian, utf16.IgnoreBOM), onlyToken},
+		"UTF-16BE, no BOM":    {wide(t, utf16.BigEndian, utf16.IgnoreBOM), onlyToken},
+		"UTF-16 appended":     {strings.Repeat(harmless, 9) + wide(t, utf16.LittleEndian, utf16.IgnoreBOM), onlyToken},
 		"after a hole":        {strings.Repeat("\x00", 10000) + rejected, onlyToken},
 		"two log lines":       {"16:12:05 failed to register service: connection refused\n16:12:06 login: 403 (ACL not found)\n", ""},
 		"two prefixed lines":  {"[a] failed to register service: connection refused\n[b] login: 403 (ACL not found)\n", ""},

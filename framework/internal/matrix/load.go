@@ -15,7 +15,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/result"
 )
 
-// RunsFolder, beside a matrix's file, holds the logs of its runs.
+// RunsFolder stands beside a matrix's file, and holds the logs of its runs.
 const RunsFolder = "runs"
 
 // largestFile is far above any result file, and keeps a stray dump out of memory.

@@ -44,7 +44,7 @@ var badFiles = []struct{ text, want string }{
 	{edited("A title", `""`), "3:8: title is empty"},
 	{edited("A title", `" "`), "3:8: title is empty"},
 	{edited("A title", "[a]"), "3:8: title must be text, and is a list"},
-	{edited("environment", "enviroment"), `4:9: nature cannot be "enviroment"; did you mean "environment"?`},
+	{edited("environment", "environmant"), `4:9: nature cannot be "environmant"; did you mean "environment"?`},
 	{edited("environment", "defect"), "1:1: a defect needs charts.affected"},
 	{edited("environment", "analogue"), "1:1: an analogue needs a caveat"},
 	{edited("0.49.4", "0.49"), `8:19: default: "0.49" is not a chart version`},

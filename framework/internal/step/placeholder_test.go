@@ -41,8 +41,7 @@ func TestSecretsAreStableInALabAndHidden(t *testing.T) {
 		if l.ran[0] != l.ran[1] {
 			t.Errorf("the values changed within a lab: %q", l.ran)
 		}
-		secrets := append(strings.Fields(l.ran[0])[1:], "written")
-		for _, secret := range secrets {
+		for _, secret := range strings.Fields(l.ran[0] + " written")[1:] {
 			if !slices.Contains(l.hidden, secret) {
 				t.Errorf("%q would be shown", secret)
 			}

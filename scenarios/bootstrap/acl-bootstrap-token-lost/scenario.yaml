@@ -81,6 +81,7 @@ remedies:
     do:
       - &job
         delete: job/consul-server-acl-init
+    undo: []
   - name: Put another management token in the Secret
     claim: fix
     why: Any token with the global-management policy will do.

@@ -35,29 +35,46 @@ fault:
     - consul: {host: server, get: members, expect: "it.exists(m, m.Addr.startsWith('10.244.'))"}
   recreate:
     - deletePods: component=client
+# A client only hears that it is suspected when it next syncs with a server, which it does every 30s or on a join.
+trigger:
+  - wait: [pod: {pods: component=client, condition: Ready}]
+  - &rejoin
+    exec: {pods: component=client, run: consul join ((host:server))}
+  - wait:
+      - anyOf:
+          - consul: {host: server, get: members, expect: "it.exists(m, m.Status == 'failed')"}
+          - &reachable
+            command:
+              host: server
+              run: |
+                address=$(curl -sf localhost:8500/v1/agent/members | jq -er '.[] | select(.Tags.role == "node") | .Addr')
+                nc -z -w 1 "$address" 8301 && echo "the server reaches $address"
+  - *rejoin
 symptom:
   - log: {host: server, signature: client-suspected}
   - log: {pods: component=client, signature: refuting}
 healthy:
   - pod: {pods: component=client, condition: Ready}
   - consul: {host: server, get: members, expect: "size(it) == 2 && it.all(m, m.Status == 'alive')"}
-  - command:
-      host: server
-      run: |
-        address=$(curl -sf localhost:8500/v1/agent/members | jq -er '.[] | select(.Tags.role == "node") | .Addr')
-        nc -z -w 1 "$address" 8301 && echo "the server reaches $address"
+  - *reachable
 
 signatures:
   refuting:
     match: 'Refuting a (?:suspect|dead) message'
     strength: weak
     message: 'Refuting a suspect message'
-    unless: 'network may be misconfigured|Election timeout reached'
+    unless: 'Election timeout reached'
   client-suspected:
     match: 'Suspect \S+ has failed, no acks received'
     strength: weak
     message: 'Suspect NODE has failed, no acks received'
-    unless: 'network may be misconfigured|Election timeout reached'
+    unless: 'Election timeout reached'
+  # The servers' acks go to the pod address too.
+  udp-probes-failed:
+    match: 'Was able to (?:connect to|reach) \S+ .*network may be misconfigured'
+    strength: weak
+    message: 'Was able to connect over TCP but UDP probes failed, network may be misconfigured'
+    with: 'Refuting a (?:suspect|dead) message'
 
 remedies:
   - name: Restart the clients

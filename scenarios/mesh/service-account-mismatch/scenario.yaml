@@ -5,7 +5,7 @@ title: A mesh pod cannot log in because its account is not named after its servi
 topic: Service mesh
 nature: misconfiguration
 story: |
-  With ACLs on, the pod's init container fails with `error logging in` and `Permission denied`. With an account other
+  With ACLs on, the pod's init container repeats `unable to login` or `error logging in`, with `Permission denied`. With an account other
   than `default`, it says that the account's name `doesn't match Consul service name`.
 cause: |
   A pod's token is for the service that has its account's name. The chart's binding rule refuses the account
@@ -35,8 +35,9 @@ fault:
 trigger:
   - meshApp: {name: web, serviceAccount: default}
 symptom:
-  - log: {pods: app=web, signature: default-account}
-  - {when: <1.0.0, log: {pods: app=web, signature: login-denied}}
+  # The init container says more only after a hundred retries.
+  - {when: <1.0.0, log: {pods: app=web, signature: login-retried, times: 3}}
+  - {when: ">=1.0.0", log: {pods: app=web, signature: default-account}}
 healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: service, name: ((app))-sidecar-proxy}
@@ -46,7 +47,7 @@ signatures:
     match: '(?:unable to complete login|Consul login failed\W+retrying).*403 \(.*Permission denied'
     strength: strong
     message: 'error logging in: Unexpected response code: 403 (Permission denied)'
-    inSource: ['unable to complete login', 'error logging in']
+    reported: true
   default-account:
     match: 'The service account name for this Pod is \W{1,3}default'
     strength: strong
@@ -63,11 +64,11 @@ signatures:
     strength: strong
     message: 'serviceAccountName does not match service name'
     reported: true
-  login-denied-once:
+  login-retried:
     match: '(?:unable to login|[Ee]rror logging in).*403 \(.*Permission denied'
     strength: weak
     message: 'unable to login: Unexpected response code: 403 (Permission denied)'
-    reported: true
+    inSource: ['unable to login']
   login-denied-grpc:
     match: 'ACL auth method login failed.*code = PermissionDenied'
     strength: weak

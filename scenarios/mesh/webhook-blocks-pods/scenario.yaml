@@ -44,7 +44,8 @@ signatures:
     match: 'failed calling (?:admission )?webhook \W{0,4}[\w.-]*connect-injector\.consul\.hashicorp\.com'
     strength: strong
     message: 'failed calling webhook "consul-connect-injector.consul.hashicorp.com"'
-    doubt: 'failing open \S*connect-injector'
+    # The call also fails for some seconds after a healthy injector has started.
+    doubt: 'failing open \S*connect-injector|connect-injector\S*\s+1/1\s+Running'
   resource-webhook-failed:
     match: 'failed calling webhook \W{0,4}[\w.-]*(?:mutate|validate)-\w+\.consul\.hashicorp\.com'
     strength: weak
