@@ -52,6 +52,8 @@ func index(dir string, catalog scenario.Catalog) (string, error) {
 		"**n/a**: the scenario cannot run on those charts.",
 	})
 	d.prose(aboutMinimal)
+	d.prose("A run may have used substitutes for the chart's images; its result lists them. For the built-in scenarios,\n" +
+		"docs/minimal-chart.md says how the runs differed from a user's.")
 	columns := lines(catalog)
 	rows = nil
 	for _, s := range catalog {

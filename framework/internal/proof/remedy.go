@@ -47,6 +47,8 @@ func (p *proof) restore(ctx context.Context, after *scenario.Remedy, outcome res
 	case after == nil:
 		return nil
 	case after.Claim == result.Prevention || outcome == result.Unclear:
+	case after.Undo != nil && len(after.Undo) == 0 && after.Trigger == nil && outcome == result.NoEffect:
+		return nil // nothing is to be undone, and the remedy's last observation was of the symptom
 	case after.Undo != nil:
 		err := p.phase("undo: "+after.Name, func(*result.Phase) error { return p.undo(ctx, after) })
 		if err == nil || ctx.Err() != nil || isLabError(err) {

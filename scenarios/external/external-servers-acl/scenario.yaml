@@ -27,6 +27,8 @@ charts:
   notes: |
     It was reported on chart 0.20 with Consul 1.7. Up to chart 0.31 the pod's init container registers the service,
     so the 403 is in its log. From 1.0 there are no clients, and the injector talks to the servers over HTTP and gRPC.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   hosts:

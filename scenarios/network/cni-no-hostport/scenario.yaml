@@ -25,6 +25,7 @@ charts:
   applies: minimal || >=0.42.0 <1.0.0
   why: From 1.0 mesh pods talk to the servers, and use no hostPort.
   notes: "`client.hostNetwork` exists since 0.22.0."
+  proven: [minimal, 0.49.8]
 
 lab:
   values:

@@ -23,6 +23,8 @@ charts:
   applies: minimal || >=0.48.0
   why: It needs server.exposeService.
   notes: From 1.0 the chart has no clients by default. With them on, their hostPort 8502 clashes with the servers' too.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   workers: 2
@@ -69,7 +71,11 @@ fault:
     - &atPodAddresses
       consul: {host: vm, token: ((token:local)), get: members, expect: "it.exists(m, m.Name.startsWith('consul-server') && m.Addr.startsWith('10.244.'))"}
   recreate:
-    - restart: statefulset/consul-server
+    - deletePods: component=server
+    - &ready
+      wait:
+        - pod: {pods: component=server, condition: Ready, count: 2}
+        - {when: minimal || <1.0.0, pod: {pods: component=client, condition: Ready, count: 2}}
 trigger:
   - agent: {host: vm}
 symptom:
@@ -121,8 +127,7 @@ remedies:
           pods: component=server
           run: consul acl token create -token '((secret:consul-bootstrap-acl-token/token))' -policy-name vm -secret '((token:new))'
       - agent: {host: vm, config: {acl: {tokens: {agent: ((token:new)), default: ((token:new))}}}}
-    undo: &reset
-      - agent: {host: vm, reset: true}
+    undo: []
   - name: Join the servers' pod IPs
     claim: different-failure
     why: The VM cannot reach them, so now it does not even get its certificate.
@@ -130,7 +135,8 @@ remedies:
       - agent: {host: vm, config: {retry_join: [((pod:consul-server-0)), ((pod:consul-server-1))], ports: {server: 8300}}}
     instead: &unjoined
       - log: {host: vm, signature: join-failed}
-    undo: *reset
+    undo: &reset
+      - agent: {host: vm, reset: true}
   - name: Join the RPC port
     claim: different-failure
     why: Port 8300, here NodePort 31300, does not speak gossip.
@@ -143,24 +149,30 @@ remedies:
     when: minimal || <1.0.0
     why: A server and a client on one node then claim the same hostPort. See hostport-conflict.
     do:
-      - helm: {expect: applied, values: {client: {exposeGossipPorts: true}, server: {exposeGossipAndRPCPorts: true}}}
-      # The rollout ends with a server that cannot be scheduled, or with both on the ports that the clients want.
-      - wait:
-          - anyOf:
-              - pod: {pods: component=server, signature: no-free-ports}
-              - object: {of: statefulset/consul-server, expect: "it.status.?updatedReplicas.orValue(0) == 2 && it.status.?readyReplicas.orValue(0) == 2"}
+      - helm: {expect: applied, within: 2s, values: {client: {exposeGossipPorts: true}, server: {exposeGossipAndRPCPorts: true}}}
+      - &agents
+        deletePods: component in (server, client)
     instead:
       - pod: {pods: app=consul, signature: no-free-ports}
+    undo:
+      - helm: {reset: true, expect: applied, within: 2s}
+      - *agents
+      - *ready
   - name: Advertise node addresses, with the servers' gossip on 9301
     claim: fix
     why: |
       Agents then advertise their node's address, which the VM can reach. The serf NodePort stops working, since it
       targets 8301, so the VM joins the nodes on 9301. Upgrade with server-side apply: a client-side upgrade loses the
-      UDP ports (see gossip-udp-lost-on-upgrade).
+      UDP ports (see gossip-udp-lost-on-upgrade). Two servers lose their quorum either way, so restart the agents
+      together: a rolling update gets there too, but takes minutes while the old addresses age out.
     do:
       - helm:
           apply: server
+          expect: applied
+          within: 2s
           values:
             client: {exposeGossipPorts: true}
             server: {exposeGossipAndRPCPorts: true, ports: {serflan: {port: 9301}}}
+      - *agents
+      - *ready
       - agent: {host: vm, config: {retry_join: ["((node:worker1)):9301", "((node:worker2)):9301"], ports: {server: 8300}}}
