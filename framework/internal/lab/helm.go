@@ -23,13 +23,16 @@ import (
 // Helm would name its field manager after this program, and `helm` in a kept lab would then meet conflicts.
 func init() { kube.ManagedFieldsManager = "helm" }
 
+// helmTimeout bounds the waits for which a step sets no limit.
+const helmTimeout = 3 * time.Minute
+
 // helm sets Helm up without Configuration.Init's reading of the environment.
-func (l *Lab) helm() *action.Configuration {
+func (l *Lab) helm(postHooks time.Duration) *action.Configuration {
 	config := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
 	config.RESTClientGetter = l.connection
 	client := kube.New(l.connection)
 	client.Namespace = labspec.Namespace
-	config.KubeClient = client
+	config.KubeClient = &impatient{Client: client, limit: postHooks}
 	config.Releases = storage.Init(driver.NewSecrets(l.typed.CoreV1().Secrets(labspec.Namespace)))
 	return config
 }
@@ -61,18 +64,18 @@ func (l *Lab) Helm(ctx context.Context, release step.Release) error {
 	if !l.spec.Cluster.RealTime {
 		quicken = speedUps{}
 	}
-	config, wait := l.helm(), []kube.WaitOption{kube.WithWaitContext(ctx)}
+	config, wait := l.helm(release.HookTimeout), []kube.WaitOption{kube.WithWaitContext(ctx)}
 	switch _, err = config.Releases.Last(labspec.Release); {
 	case errors.Is(err, driver.ErrReleaseNotFound):
 		install := action.NewInstall(config)
 		install.ReleaseName, install.Namespace = labspec.Release, labspec.Namespace
-		install.WaitStrategy, install.WaitOptions, install.Timeout = kube.HookOnlyStrategy, wait, release.HookTimeout
+		install.WaitStrategy, install.WaitOptions, install.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
 		install.ServerSideApply, install.PostRenderer, install.DisableOpenAPIValidation = !release.ClientSide, quicken, true
 		_, err = install.RunWithContext(ctx, loaded, values)
 	case err == nil:
 		upgrade := action.NewUpgrade(config)
 		upgrade.Namespace, upgrade.ResetValues, upgrade.ForceReplace = labspec.Namespace, true, release.Replace
-		upgrade.WaitStrategy, upgrade.WaitOptions, upgrade.Timeout = kube.HookOnlyStrategy, wait, release.HookTimeout
+		upgrade.WaitStrategy, upgrade.WaitOptions, upgrade.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
 		upgrade.ServerSideApply, upgrade.ForceConflicts = strconv.FormatBool(!release.ClientSide), !release.ClientSide
 		upgrade.PostRenderer, upgrade.DisableOpenAPIValidation = quicken, true
 		_, err = upgrade.RunWithContext(ctx, labspec.Release, loaded, values)
@@ -93,9 +96,9 @@ func (l *Lab) Helm(ctx context.Context, release step.Release) error {
 
 // Uninstall implements step.Lab.
 func (l *Lab) Uninstall(ctx context.Context) error {
-	uninstall := action.NewUninstall(l.helm())
+	uninstall := action.NewUninstall(l.helm(helmTimeout))
 	uninstall.WaitStrategy, uninstall.WaitOptions = kube.HookOnlyStrategy, []kube.WaitOption{kube.WithWaitContext(ctx)}
-	uninstall.DeletionPropagation, uninstall.Timeout = "background", 3*time.Minute
+	uninstall.DeletionPropagation, uninstall.Timeout = "background", helmTimeout
 	_, err := uninstall.Run(labspec.Release)
 	return err
 }

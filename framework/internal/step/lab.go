@@ -90,7 +90,7 @@ type Release struct {
 	Values     labspec.Values
 	ClientSide bool
 	Replace    bool
-	// HookTimeout bounds the wait for each hook.
+	// HookTimeout bounds the wait for each hook that runs after the objects are applied.
 	HookTimeout time.Duration
 }
 

@@ -41,7 +41,8 @@ func TestSecretsAreStableInALabAndHidden(t *testing.T) {
 		if l.ran[0] != l.ran[1] {
 			t.Errorf("the values changed within a lab: %q", l.ran)
 		}
-		for _, secret := range strings.Fields(l.ran[0] + " written")[1:] {
+		secrets := strings.Fields(l.ran[0] + " written")[1:]
+		for _, secret := range secrets {
 			if !slices.Contains(l.hidden, secret) {
 				t.Errorf("%q would be shown", secret)
 			}
