@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/consul-repro/consul-repro/framework/internal/report"
@@ -12,13 +13,18 @@ import (
 	"github.com/consul-repro/consul-repro/internal/cache"
 )
 
-// checkFolder finds out before the run that its output could not be kept, or would be mixed with another's.
+var outputName = regexp.MustCompile(`^(result\.json|values(-\d+)?\.yaml|events\.txt|pods\.txt|logs|lab-\d+)$`)
+
+// checkFolder finds out before the run that its output could not be kept, or would replace other files.
 func checkFolder(dir string) error {
 	if dir == "" {
 		return nil
 	}
-	if _, err := os.Stat(filepath.Join(dir, "result.json")); err == nil {
-		return fmt.Errorf("--out %s already holds a run; name another folder, or remove that one", dir)
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read fails below
+	for _, entry := range entries {
+		if outputName.MatchString(entry.Name()) {
+			return fmt.Errorf("--out %s already holds %s, which a run would overwrite; name another folder", dir, entry.Name())
+		}
 	}
 	err := os.MkdirAll(dir, 0o755)
 	if err == nil {
