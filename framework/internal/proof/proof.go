@@ -180,6 +180,7 @@ func (p *proof) build(ctx context.Context, prevention *scenario.Remedy) error {
 	p.env = &step.Env{
 		Lab: p.lab, Chart: p.Chart, Signatures: s.Signatures, Hosts: s.Lab.Hosts, Values: p.Values,
 		Timeout: p.timing.Timeout, Status: p.Progress.Status,
+		UnplannedACLs: managesACLs(p.Values) && !managesACLs(s.Values(p.Chart)),
 	}
 	steps := s.Setup(scenario.Install{})
 	if prevention != nil {
@@ -287,6 +288,11 @@ func (p *proof) close(last bool) error {
 		p.lab = nil
 		return lab.Close(last)
 	})
+}
+
+func managesACLs(values labspec.Values) bool {
+	on, _ := values.Get("global.acls.manageSystemACLs")
+	return on == true
 }
 
 func isLabError(err error) bool { return errors.As(err, &step.LabError{}) }

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/hashicorp/consul/api"
+	corev1 "k8s.io/api/core/v1"
 )
 
 // Consul is a question to an agent's HTTP API.
 type Consul struct {
 	Pods      Pods       `yaml:"pods" help:"Ask the agent in the first of these pods, by name."`
 	Host      string     `yaml:"host" check:"host" help:"Ask the agent on this host."`
-	TLS       bool       `yaml:"tls" help:"Use HTTPS on 8501, not HTTP on 8500."`
+	TLS       bool       `yaml:"tls" help:"Use HTTPS on 8501, not HTTP on 8500. A pod that has only HTTPS is asked that way in any case."`
 	Token     string     `yaml:"token" help:"The ACL token. The default is none."`
 	Get       string     `yaml:"get" check:"required" enum:"leader,peers,members,nodes,services,service,health,kv,tokens,authMethods" help:"What to ask for. leader is an address, peers and services are lists of names, and kv is a key's text. The others are lists of members {Name, Addr, Port, Status}, nodes {Node, Address}, a service's instances {Node, Address}, checks {Node, CheckID, ServiceName, Status}, tokens {AccessorID, Description, AuthMethod} and auth methods {Name, Type}."`
 	Name      string     `yaml:"name" help:"With service, its name. With kv, the key."`
@@ -92,8 +93,25 @@ func (c *Consul) connect(ctx context.Context, env *Env) (string, *api.Client, er
 	if len(pods) == 0 {
 		return "", nil, errNoPod
 	}
-	client, err := env.Lab.ConsulInPod(&pods[0], c.TLS, c.Token)
+	token := c.Token
+	if token == "" && env.UnplannedACLs {
+		if token, err = fillSecret(ctx, env, "consul-bootstrap-acl-token/token"); err != nil {
+			return "", nil, err
+		}
+	}
+	client, err := env.Lab.ConsulInPod(&pods[0], c.TLS || httpsOnly(&pods[0]), token)
 	return pods[0].Name, client, err
+}
+
+// httpsOnly finds an agent whose HTTP port is closed, as a user's values may have it in any scenario.
+func httpsOnly(pod *corev1.Pod) bool {
+	named := map[string]bool{}
+	for _, container := range pod.Spec.Containers {
+		for _, port := range container.Ports {
+			named[port.Name] = true
+		}
+	}
+	return named["https"] && !named["http"]
 }
 
 // The answers are cut down to the fields that are worth showing as evidence, which also keeps token secrets out.

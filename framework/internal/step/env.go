@@ -24,6 +24,9 @@ type Env struct {
 	Hosts      map[string]HostSpec
 	// Values are those of the first installation.
 	Values labspec.Values
+	// UnplannedACLs is set when the user's values turn on ACLs in a scenario that has none. Its questions to agents in
+	// pods then carry the bootstrap token.
+	UnplannedACLs bool
 	// Timeout bounds each wait.
 	Timeout time.Duration
 	// Status is told what a step waits for.

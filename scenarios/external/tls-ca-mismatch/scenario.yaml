@@ -71,7 +71,7 @@ healthy:
 
 signatures:
   unknown-authority:
-    match: '(?:agent\.(?:client|server\.raft|server\.rpc|auto_config|anti_entropy)|rpc error getting client|rpcinsecure|AutoEncrypt|:8501/v1/|/v1/(?:acl|agent|connect)/).*x509: certificate signed by unknown authority'
+    match: '(?:agent\.(?:client|server\.raft|auto_config|anti_entropy)|rpc error getting client|rpcinsecure|AutoEncrypt|:8501/v1/|/v1/(?:acl|agent|connect)/).*x509: certificate signed by unknown authority'
     strength: strong
     message: 'x509: certificate signed by unknown authority'
     with: 'consul-(?:server|client|k8s)|acl-init|\.svc\b|kubectl|\bpod/|externalServers|AutoEncrypt|Error retrieving CA roots|Failure: '
@@ -82,6 +82,12 @@ signatures:
     message: 'consul-server-connection-manager: authentication handshake failed: x509: certificate signed by unknown authority'
     reported: true
     doubt: 'tokenreviews.*x509: '
+  # A server that has just restarted says this of auto-encrypt clients, until it has loaded the mesh's CA.
+  client-unknown:
+    match: 'agent\.server\.rpc: .*x509: certificate signed by unknown authority'
+    strength: weak
+    message: 'failed to read byte: tls: failed to verify certificate: x509: certificate signed by unknown authority'
+    reported: true
   certificate-refused:
     match: '(?:agent\.server\.rpc|consul\.rpc): .*remote error: tls: (?:bad certificate|unknown certificate authority)'
     strength: weak
