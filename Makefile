@@ -4,6 +4,7 @@ export REPRODUCE = bin/reproduce
 
 # How many labs run side by side. Three suit 2 cores.
 LABS ?= 3
+ROUNDS ?= 3
 FUZZ_RUNS ?= 5000
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
@@ -14,7 +15,7 @@ UNIT = $$(go list ./... | grep -v /scenarios/)
 CORE = $(addprefix ./,$(dir $(shell grep -l 'func TestCore' scenarios/*/*_test.go)))
 PROVE = scripts/images.sh go test -count=1 -timeout 30m -p $(LABS) -parallel 1
 
-.PHONY: help build engine images demo test unit core e2e lint fuzz pages dist
+.PHONY: help build engine images demo test unit core e2e bench lint fuzz pages dist
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -43,10 +44,13 @@ core: engine build ## Run the core scenarios, LABS at a time
 e2e: engine build ## Run every scenario, LABS at a time
 	$(PROVE) ./scenarios/...
 
+bench: engine build ## Time acl-token-deleted against a plain script, ROUNDS times each
+	@scripts/images.sh scripts/bench/run.sh $(ROUNDS)
+
 lint: ## Run go vet, golangci-lint and actionlint
 	go vet ./...
-	scripts/tool.sh golangci-lint run ./...
-	scripts/tool.sh actionlint
+	tool=$$(scripts/tool.sh golangci-lint) && "$$tool" run ./...
+	tool=$$(scripts/tool.sh actionlint) && PATH=$$PATH:$${tool%/*} "$$tool"
 
 fuzz: ## Run each fuzz target FUZZ_RUNS times
 	@scripts/fuzz.sh $(FUZZ_RUNS)

@@ -97,7 +97,10 @@ func drain(ctx context.Context, listing []string, removeAll func([]string) error
 	var unreachable error
 	err := poll(ctx, func() error {
 		var objects []string
-		if objects, unreachable = list(ctx, listing...); len(objects) == 0 {
+		switch objects, unreachable = list(ctx, listing...); {
+		case docker.Killed(unreachable): // by a further Ctrl-C, just as it started
+			return unreachable
+		case len(objects) == 0:
 			return nil
 		}
 		return errors.Join(fmt.Errorf("still there: %s", strings.Join(objects, " ")), removeAll(objects))
