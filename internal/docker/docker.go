@@ -21,6 +21,12 @@ type Error struct {
 	Stderr string
 }
 
+// Killed reports that a signal ended the command, so that its failure says nothing about the engine.
+func Killed(err error) bool {
+	failed, ok := errors.AsType[*Error](err)
+	return ok && failed.Code < 0
+}
+
 func (e *Error) Error() string {
 	if e.Stderr == "" {
 		return fmt.Sprintf("docker %s: exit status %d", e.Verb, e.Code)
@@ -41,6 +47,9 @@ func Stream(ctx context.Context, in io.Reader, out io.Writer, args ...string) er
 	cmd := exec.CommandContext(ctx, "docker", args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, &stderr
 	cmd.WaitDelay = time.Second
+	if args[0] != "pull" { // a credential helper may need the terminal
+		cmd.SysProcAttr = ownGroup()
+	}
 	err := cmd.Run()
 	var exit *exec.ExitError
 	switch {
