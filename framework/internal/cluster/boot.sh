@@ -16,6 +16,9 @@ echo 1 >/proc/sys/net/ipv4/ip_forward
 rule() { table=$1; shift; iptables -w -t "$table" -C "$@" 2>/dev/null || iptables -w -t "$table" -A "$@"; }
 rule nat POSTROUTING -s "$pods" ! -d "$pods" -j MASQUERADE
 # A dial that comes before kube-proxy's rule for its Service would be tracked as untranslated, and so would its retries.
+# A lookup that comes so early is refused, or it would wait 5s for an answer.
+echo 0 >/proc/sys/net/ipv4/icmp_ratelimit
+rule filter FORWARD -d "$services" -p udp --dport 53 -j REJECT
 rule filter FORWARD -d "$services" -j DROP
 rule filter OUTPUT -d "$services" -j DROP
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -19,18 +20,18 @@ import (
 )
 
 // Create starts the cluster, and returns once pods can be made and scheduled. Cluster DNS may follow a moment later.
-// load, unless nil, is called for each node that will run workloads, side by side and while Kubernetes starts.
+// The images are loaded into each node that will run workloads, side by side and while Kubernetes starts.
 // After an error the whole lab has been deleted.
-func (c *Cluster) Create(ctx context.Context, spec Spec, load func(context.Context, Node) error) error {
+func (c *Cluster) Create(ctx context.Context, spec Spec, images ...Image) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Minute, errors.New("the cluster was not ready in 10m"))
 	defer cancel()
-	if err := c.create(ctx, spec, load); err != nil {
+	if err := c.create(ctx, spec, images); err != nil {
 		return errors.Join(err, c.Delete())
 	}
 	return nil
 }
 
-func (c *Cluster) create(ctx context.Context, spec Spec, load func(context.Context, Node) error) error {
+func (c *Cluster) create(ctx context.Context, spec Spec, images []Image) error {
 	if err := spec.validate(); err != nil {
 		return err
 	}
@@ -52,14 +53,21 @@ func (c *Cluster) create(ctx context.Context, spec Spec, load func(context.Conte
 
 	group, ctx := errgroup.WithContext(ctx)
 	var client kubernetes.Interface
-	started := make(chan struct{}) // closed once client is set
+	placed := sync.OnceValue(func() error { return c.placeImages(ctx, images) })
+	defer func() { _ = os.RemoveAll(c.imagesFolder()) }() // or a kept lab would hold their space
+	started := make(chan struct{})                        // closed once client is set
 	for _, n := range c.Nodes {
 		group.Go(func() (err error) {
 			if err := c.prepare(ctx, n, !spec.NoHostPort); err != nil {
 				return err
 			}
-			if load != nil && slices.Contains(workloads, n) {
-				group.Go(func() error { return load(ctx, n) })
+			if slices.Contains(workloads, n) {
+				group.Go(func() error {
+					if err := placed(); err != nil {
+						return err
+					}
+					return n.importImages(ctx)
+				})
 			}
 			if n.isControlPlane() {
 				if client, err = c.startControlPlane(ctx); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,15 +78,7 @@ func TestCluster(t *testing.T) {
 	t.Setenv("HTTPS_PROXY", "http://127.0.0.1:1")
 
 	c := newLab(t)
-	must(t, c.Create(t.Context(), spec, func(ctx context.Context, n Node) error {
-		if n.isControlPlane() {
-			return errors.New("load is called for a tainted node")
-		}
-		archive, into := io.Pipe()
-		defer func() { _ = archive.Close() }()
-		go func() { into.CloseWithError(images.WriteArchive(ctx, image, into)) }()
-		return n.Import(ctx, archive)
-	}))
+	must(t, c.Create(t.Context(), spec, func(ctx context.Context, path string) error { return images.Place(ctx, image, path) }))
 	control, worker := c.Nodes[0], c.Nodes[1]
 	replace := func(t *testing.T, objects string) {
 		t.Helper()
@@ -167,7 +158,7 @@ func TestFailedCreateLeavesNothing(t *testing.T) {
 			return nil
 		})
 	}
-	fails(missing.NodeImage, func() error { return imageless.Create(t.Context(), missing, nil) })
+	fails(missing.NodeImage, func() error { return imageless.Create(t.Context(), missing) })
 	fails(stop.Error(), func() error {
 		ctx, cancel := context.WithCancelCause(t.Context())
 		defer cancel(nil)
@@ -178,11 +169,11 @@ func TestFailedCreateLeavesNothing(t *testing.T) {
 			})
 			cancel(stop)
 		}()
-		return early.Create(ctx, spec, nil)
+		return early.Create(ctx, spec)
 	})
 	fails(stop.Error(), func() error {
-		return loading.Create(t.Context(), spec, func(ctx context.Context, n Node) error {
-			_, err := docker.Run(ctx, "inspect", "--format", fmt.Sprintf("{{(index .NetworkSettings.Networks %q).IPAddress}}", loading.Network), n.Container)
+		return loading.Create(t.Context(), spec, func(ctx context.Context, _ string) error {
+			_, err := docker.Run(ctx, "inspect", "--format", fmt.Sprintf("{{(index .NetworkSettings.Networks %q).IPAddress}}", loading.Network), loading.Name+"-worker")
 			if err != nil {
 				return errors.New("the node is on another lab's network")
 			}

@@ -3,7 +3,7 @@ package cluster
 // A cluster that does nothing still spends much of a small machine on probes and on the Go runtime's idle threads,
 // which is what limits how many labs run side by side.
 
-const lightDescription = "Kubernetes' own processes use one core each and are not probed"
+const lightDescription = "Kubernetes' own processes use one core each and are not probed, and timers on a node may fire 2ms late"
 
 // lightPatch points kubeadm at the files below.
 const lightPatch = "kind: InitConfiguration\npatches: {directory: /repro}"
@@ -14,7 +14,8 @@ func (s Spec) lightFiles() map[string]string {
 	if s.RealTime {
 		return files
 	}
-	files["unit.conf"] += "Environment=GOMAXPROCS=1 GOGC=300\n"
+	// Containers inherit the slack. Without it each busy Go program wakes every 20µs.
+	files["unit.conf"] += "Environment=GOMAXPROCS=1 GOGC=300\nTimerSlackNSec=2ms\n"
 	for _, pod := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
 		files[pod+"+strategic.yaml"] = `{"spec": {"containers": [{"name": "` + pod + `",
   "startupProbe": null, "livenessProbe": null, "readinessProbe": null,

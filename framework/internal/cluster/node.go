@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -37,17 +36,6 @@ func (n Node) isControlPlane() bool { return n.index == 0 }
 
 // pods is the node's share of podRange.
 func (n Node) pods() string { return fmt.Sprintf("10.244.%d.0/24", n.index) }
-
-// Import loads the images of a `docker save` archive, for the node's platform only.
-func (n Node) Import(ctx context.Context, archive io.Reader) error {
-	// kind's entrypoint picks a snapshotter that suits the engine's storage, and ctr does not know which.
-	const script = `snapshotter=$(sed -n 's/^ *snapshotter = "\(.*\)"/\1/p' /etc/containerd/config.toml | head -n 1)
-exec ctr --namespace k8s.io images import --snapshotter "${snapshotter:-overlayfs}" -`
-	if err := docker.Stream(ctx, archive, nil, "exec", "--interactive", n.Container, "sh", "-ec", script); err != nil {
-		return fmt.Errorf("load images into %s: %w", n.Name, err)
-	}
-	return nil
-}
 
 // shell runs a script on the node, with args as $1 and on, and returns its output.
 func (n Node) shell(ctx context.Context, script string, args ...string) (string, error) {

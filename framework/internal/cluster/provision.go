@@ -104,9 +104,12 @@ func lendEnvironment(ctx context.Context, network string) (restore func(), err e
 	}), nil
 }
 
+// nodeFolder is mounted at /repro in every node.
+func (c *Cluster) nodeFolder() string { return filepath.Join(c.owner.folder, "node") }
+
 // writeBootFiles returns the mounts that seal a node before containerd and the kubelet start, at every boot.
 func (c *Cluster) writeBootFiles(spec Spec) ([]v1alpha4.Mount, error) {
-	dir := filepath.Join(c.owner.folder, "node")
+	dir := c.nodeFolder()
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return nil, err
 	}

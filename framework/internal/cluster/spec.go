@@ -52,7 +52,17 @@ func (s Spec) speedUps() []speedUp {
 	if s.RealTime {
 		return nil
 	}
+	version, err := semver.NewVersion(s.Kubernetes)
+	if err != nil {
+		return nil
+	}
+	ecdsa := "featureGates: {PublicKeysECDSA: true}"
+	if version.Minor() >= 36 { // kind then writes v1beta4
+		ecdsa = "encryptionAlgorithm: ECDSA-P256"
+	}
 	all := []speedUp{
+		{"Kubernetes' own keys are ECDSA, not RSA", "kind: ClusterConfiguration\n" + ecdsa},
+		{"kubeadm does not restart the kubelet to rotate its certificate", "kind: InitConfiguration\nskipPhases: [preflight, kubelet-finalize]"},
 		{lightDescription, lightPatch},
 		{"the controller manager and the scheduler hold no leader election", `
 kind: ClusterConfiguration
@@ -61,15 +71,14 @@ scheduler: {extraArgs: {leader-elect: "false"}}`},
 		{"the controller manager may send 200 requests a second", `
 kind: ClusterConfiguration
 controllerManager: {extraArgs: {kube-api-qps: "200", kube-api-burst: "400"}}`},
-		{"etcd does not wait for the disk", `
+		{"etcd elects itself within 250ms, and does not wait for the disk", `
 kind: ClusterConfiguration
-etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}`},
+etcd: {local: {extraArgs: {unsafe-no-fsync: "true", heartbeat-interval: "50", election-timeout: "250"}}}`},
 		{"unbound volume claims are retried every 2s", `
 kind: ClusterConfiguration
 controllerManager: {extraArgs: {pvclaimbinder-sync-period: 2s}}`},
 	}
-	version, err := semver.NewVersion(s.Kubernetes)
-	if err != nil || version.Minor() < 32 {
+	if version.Minor() < 32 {
 		return all
 	}
 	backOff := "kind: KubeletConfiguration\ncrashLoopBackOff: {maxContainerRestartPeriod: 2s}"

@@ -43,7 +43,7 @@ func TestSpeedUpsFollowTheSpec(t *testing.T) {
 		said := strings.Join(SpeedUps(c.spec), "\n")
 		if strings.Contains(patches, "leader-elect") != c.election || strings.Contains(said, "leader election") != c.election ||
 			strings.Contains(patches, "maxContainerRestartPeriod") != c.backOff || strings.Contains(said, "crashed") != c.backOff ||
-			strings.Contains(patches, "featureGates") != c.gate {
+			strings.Contains(patches, "KubeletCrashLoopBackOffMax") != c.gate {
 			t.Errorf("%+v says:\n%s\nand patches:\n%s", c.spec, said, patches)
 		}
 	}

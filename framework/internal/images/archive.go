@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path"
 	"slices"
 
@@ -28,8 +29,9 @@ type manifest struct {
 	Layers   []string
 }
 
-// WriteArchive writes the image that Ensure found as a Docker archive whose only tag is img.Wanted.
-func WriteArchive(ctx context.Context, img result.Image, w io.Writer) error {
+// Place puts at path the image that Ensure found, as a Docker archive whose only tag is img.Wanted. Where it can, it
+// links to the cache's copy.
+func Place(ctx context.Context, img result.Image, path string) error {
 	named, err := reference.ParseNormalizedNamed(img.Wanted)
 	if err != nil {
 		return fmt.Errorf("image %q: %w", img.Wanted, err)
@@ -37,16 +39,18 @@ func WriteArchive(ctx context.Context, img result.Image, w io.Writer) error {
 	if _, pinned := named.(reference.Digested); pinned {
 		return fmt.Errorf("image %s: a lab loads images by tag, so name it without its digest", img.Wanted)
 	}
-	file, entry, err := openSaved(ctx, img.ID)
+	saved, err := openSaved(ctx, img.ID, reference.FamiliarString(reference.TagNameOnly(named)))
 	if err != nil {
 		return fmt.Errorf("saving image %s: %w", img.Ran, err)
 	}
-	defer func() { _ = file.Close() }()
-	entry.RepoTags = []string{reference.FamiliarString(reference.TagNameOnly(named))}
-	if err := rewrite(ctx, file, entry, w); err != nil {
-		return fmt.Errorf("packing image %s: %w", img.Ran, err)
+	defer func() { _ = saved.Close() }()
+	if os.Link(saved.Name(), path) == nil {
+		return nil
 	}
-	return nil
+	return create(path, func(w io.Writer) error {
+		_, err := io.Copy(w, saved)
+		return err
+	})
 }
 
 // readManifest returns the manifest of a saved image, having checked that all that it names is there in full.

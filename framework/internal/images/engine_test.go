@@ -120,11 +120,11 @@ func TestArchiveTakesTheWantedName(t *testing.T) {
 	options := Options{Offline: true, Replace: map[string]string{RoleConsul: substitute}}
 	img := must(options.Ensure(t.Context(), result.Image{Role: RoleConsul, Wanted: wanted}, nil))
 	pack := func() []byte {
-		var archive bytes.Buffer
-		if err := WriteArchive(t.Context(), img, &archive); err != nil {
+		path := filepath.Join(t.TempDir(), "image.tar")
+		if err := Place(t.Context(), img, path); err != nil {
 			t.Fatal(err)
 		}
-		return archive.Bytes()
+		return must(os.ReadFile(path))
 	}
 	layersOf := func(ref string) string {
 		return must(docker.Run(t.Context(), "image", "inspect", "--format", "{{.RootFS.Layers}}", ref))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"sync"
@@ -43,7 +42,8 @@ type Lab struct {
 	cluster *cluster.Cluster
 	hosts   map[string]*host
 	*connection
-	logs logStore
+	logs       logStore
+	podChanged chan struct{}
 	// skew is how far the lab's clock is ahead of ours.
 	skew time.Duration
 	// installed holds the values of each installation and upgrade.
@@ -55,7 +55,7 @@ type Lab struct {
 
 // Open makes a lab, and leaves nothing behind if it cannot. fail is called if the lab breaks later.
 func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) {
-	l := &Lab{spec: spec, hosts: map[string]*host{}, stop: func() {}}
+	l := &Lab{spec: spec, hosts: map[string]*host{}, podChanged: make(chan struct{}, 1), stop: func() {}}
 	if l.cluster, err = cluster.New(ctx, spec.Label); err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) 
 	}()
 
 	var group errgroup.Group
-	group.Go(func() error { return l.cluster.Create(ctx, spec.Cluster, l.load) })
+	group.Go(func() error { return l.cluster.Create(ctx, spec.Cluster, l.archives()...) })
 	group.Go(func() error { return l.startHosts(ctx) })
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -90,17 +90,11 @@ func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) 
 	return l, nil
 }
 
-func (l *Lab) load(ctx context.Context, node cluster.Node) error {
+func (l *Lab) archives() (all []cluster.Image) {
 	for _, image := range l.spec.Images {
-		reader, writer := io.Pipe()
-		go func() { writer.CloseWithError(images.WriteArchive(ctx, image, writer)) }()
-		err := node.Import(ctx, reader)
-		reader.CloseWithError(err)
-		if err != nil {
-			return fmt.Errorf("loading %s: %w", image.Ran, err)
-		}
+		all = append(all, func(ctx context.Context, path string) error { return images.Place(ctx, image, path) })
 	}
-	return nil
+	return all
 }
 
 func (l *Lab) startHosts(ctx context.Context) error {
@@ -152,6 +146,9 @@ func (l *Lab) Keep(ctx context.Context) (*result.Kept, error) {
 
 // Now implements step.Lab.
 func (l *Lab) Now() time.Time { return time.Now().Add(l.skew) }
+
+// PodChanged signals that a pod has changed since the last signal.
+func (l *Lab) PodChanged() <-chan struct{} { return l.podChanged }
 
 // Kube implements step.Lab.
 func (l *Lab) Kube() client.Client { return l.objects }

@@ -87,13 +87,12 @@ func (l *Lab) followPods(ctx context.Context, fail func(error)) {
 				followers[key] = wake
 				l.background.Go(func() { l.followContainer(ctx, pod, status.Name, wake) })
 			}
-			select {
-			case followers[key] <- struct{}{}:
-			default:
-			}
+			nudge(followers[key])
 		}
+		nudge(l.podChanged)
 	}
 	gone := func(object any) {
+		nudge(l.podChanged)
 		if last, ok := object.(cache.DeletedFinalStateUnknown); ok {
 			object = last.Obj
 		}
@@ -114,6 +113,13 @@ func (l *Lab) followPods(ctx context.Context, fail func(error)) {
 		},
 	})
 	informer.RunWithContext(ctx)
+}
+
+func nudge(waiter chan<- struct{}) {
+	select {
+	case waiter <- struct{}{}:
+	default:
+	}
 }
 
 // followContainer reads a container's log to its end, and again after each restart or broken connection.

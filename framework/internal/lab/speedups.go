@@ -22,6 +22,7 @@ func SpeedUps(spec cluster.Spec) []string {
 		"agents retry a join every second",
 		"a lone server elects itself at Raft's fastest setting",
 		"agents' readiness probes start at once, run every 4s and may take 5s",
+		"the injector's readiness probe starts at once, and runs every second",
 		"CPU limits are lifted")
 }
 
@@ -82,6 +83,9 @@ func quickenContainer(container map[string]any) {
 	unstructured.RemoveNestedField(container, "resources", "limits", "cpu")
 	if probe, ok := container["readinessProbe"].(map[string]any); ok && container["name"] == "consul" {
 		probe["initialDelaySeconds"], probe["periodSeconds"], probe["timeoutSeconds"] = 0, 4, 5
+	}
+	if probe, ok := container["readinessProbe"].(map[string]any); ok && container["name"] == "sidecar-injector" {
+		probe["initialDelaySeconds"], probe["periodSeconds"] = 0, 1
 	}
 	command, _ := container["command"].([]any)
 	for i, word := range command {

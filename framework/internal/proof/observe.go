@@ -55,6 +55,14 @@ func (s *streak) held(seen state, identity string, began time.Time) time.Duratio
 	return began.Sub(s.began)
 }
 
+// lacks returns how much longer the state must last to have held. With no such moment ahead it returns a whole pause.
+func (s *streak) lacks(hold time.Duration) time.Duration {
+	if left := time.Until(s.began.Add(hold)); left > 0 {
+		return left
+	}
+	return step.Poll
+}
+
 // trigger starts an observation: only what happens from here on is evidence.
 func (p *proof) trigger(ctx context.Context, steps step.Actions) error {
 	p.env.Observation++
@@ -96,7 +104,7 @@ func (p *proof) watch(ctx context.Context, w watch) (observation, error) {
 				hold, p.timing.Timeout, found.Detail)
 		}
 		p.Progress.Status(found.Detail)
-		if err := step.Pause(ctx); err != nil {
+		if err := p.env.Pause(ctx, run.lacks(hold)); err != nil {
 			return observation{}, err
 		}
 	}
@@ -151,7 +159,7 @@ func (p *proof) heals(ctx context.Context, limit time.Duration) (wrong string, e
 			return found.Detail, nil
 		}
 		p.Progress.Status(found.Detail)
-		if err := step.Pause(ctx); err != nil {
+		if err := p.env.Pause(ctx, run.lacks(p.timing.Hold)); err != nil {
 			return "", err
 		}
 	}

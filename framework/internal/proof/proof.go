@@ -18,6 +18,8 @@ type Lab interface {
 	step.Lab
 	// Verify reports a lab that is no longer whole. Nothing that was seen counts until it has passed.
 	Verify(ctx context.Context) error
+	// PodChanged signals that a pod has changed since the last signal. It may be nil.
+	PodChanged() <-chan struct{}
 	// Close ends the use of the lab. last is true for the one that was in use when the proof ended.
 	Close(last bool) error
 }
@@ -179,7 +181,7 @@ func (p *proof) build(ctx context.Context, prevention *scenario.Remedy) error {
 	p.changed, p.harmless = time.Time{}, 0
 	p.env = &step.Env{
 		Lab: p.lab, Chart: p.Chart, Signatures: s.Signatures, Hosts: s.Lab.Hosts, Values: p.Values,
-		Timeout: p.timing.Timeout, Status: p.Progress.Status,
+		Timeout: p.timing.Timeout, Status: p.Progress.Status, PodChanged: p.lab.PodChanged(),
 		UnplannedACLs: managesACLs(p.Values) && !managesACLs(s.Values(p.Chart)),
 	}
 	steps := s.Setup(scenario.Install{})
@@ -241,7 +243,7 @@ func (p *proof) notYetLanded(ctx context.Context) error {
 		case !time.Now().Before(end):
 			return fmt.Errorf("landed gives no answer before the fault: %s", found.Detail)
 		}
-		if err := step.Pause(ctx); err != nil {
+		if err := p.env.Pause(ctx, step.Poll); err != nil {
 			return err
 		}
 	}

@@ -190,6 +190,7 @@ func (l *lab) Kube() client.Client               { return l.kube }
 func (l *lab) Hide(secret string)                { l.masker.Add(secret) }
 func (l *lab) Node(string) (step.Machine, error) { return l, nil }
 func (l *lab) Verify(context.Context) error      { return l.dead }
+func (l *lab) PodChanged() <-chan struct{}       { return nil }
 
 func (l *lab) Close(last bool) error {
 	l.closes = append(l.closes, last)

@@ -36,7 +36,7 @@ func (b *BlockPort) do(ctx context.Context, env *Env) (err error) {
 			return err
 		}
 	}
-	for end := time.Now().Add(b.AtMost); err == nil && time.Now().Before(end); err = Pause(ctx) {
+	for end := time.Now().Add(b.AtMost); err == nil && time.Now().Before(end); err = env.Pause(ctx, time.Until(end)) {
 		if b.Until != "" && allRestarted(ctx, env, pods) {
 			break
 		}

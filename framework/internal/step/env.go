@@ -12,8 +12,11 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/signature"
 )
 
-// Poll is the pause between two looks at the lab.
+// Poll is the longest pause between two looks at the lab.
 const Poll = 600 * time.Millisecond
+
+// settle lets a workload's status follow its pod's, and makes one look of a burst of changes.
+const settle = 100 * time.Millisecond
 
 // Env is one lab as a scenario's steps see it, with what they have done to it so far.
 type Env struct {
@@ -31,6 +34,8 @@ type Env struct {
 	Timeout time.Duration
 	// Status is told what a step waits for.
 	Status func(string)
+	// PodChanged, unless nil, brings the next look forward.
+	PodChanged <-chan struct{}
 
 	// Since is the age limit of evidence.
 	Since time.Time
@@ -66,18 +71,27 @@ func (e *Env) await(ctx context.Context, look func() Finding) error {
 			return fmt.Errorf("after %s: %s", e.Timeout, found.Detail)
 		}
 		e.Status(found.Detail)
-		if err := Pause(ctx); err != nil {
+		if err := e.Pause(ctx, Poll); err != nil {
 			return err
 		}
 	}
 }
 
-// Pause waits for the next look.
-func Pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(Poll):
-		return nil
+// Pause waits for the next look, which is due after atMost, or Poll, or soon after a pod has changed.
+func (e *Env) Pause(ctx context.Context, atMost time.Duration) error {
+	due := time.NewTimer(min(atMost, Poll))
+	defer due.Stop()
+	var settled <-chan time.Time
+	for changed := e.PodChanged; ; {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-changed:
+			changed, settled = nil, time.After(settle)
+		case <-settled:
+			return nil
+		case <-due.C:
+			return nil
+		}
 	}
 }

@@ -81,7 +81,7 @@ func (h *Helm) do(ctx context.Context, env *Env) error {
 		return err
 	case h.Expect == "hang":
 		var found Finding
-		for end := time.Now().Add(release.HookTimeout); err == nil && time.Now().Before(end); err = Pause(ctx) {
+		for end := time.Now().Add(release.HookTimeout); err == nil && time.Now().Before(end); err = env.Pause(ctx, time.Until(end)) {
 			if found = releaseReady(ctx, env); found.Status == Pass {
 				return errors.New("want the release to hang; have it ready")
 			}
