@@ -27,15 +27,9 @@ out=${OUT:-repro-out/nightly}
 shards=${SHARDS:-12}
 selection=(--chart "${CHARTS:-lines:>=0.49}" --scenario "${SCENARIOS:-}" --chart-repo "${CHART_REPO:-}")
 
-# field NAME prints that field of each job in $jobs, once for each value.
-field() { grep -o "\"$1\":\"[^\"]*\"" <<<"$jobs" | cut -d'"' -f4 | uniq; }
-
 case "${1:-}/$#" in
 jobs/1) exec "$reproduce" matrix "${selection[@]}" --jobs "$shards" ;;
-check/1)
-  jobs=$("$0" jobs)
-  exec "$reproduce" check --chart "$(field charts)" --scenario "$(field scenarios)" --chart-repo "${CHART_REPO:-}"
-  ;;
+check/1) exec "$reproduce" check "${selection[@]}" ;;
 shard/2) exec "$reproduce" matrix "${selection[@]}" --shard "$2" --out "$out/shards" ;;
 report/1)
   # This stands when no shard left a file, so that the job summary is never silent or stale.
@@ -54,7 +48,7 @@ all/1)
   while read -r shard; do
     "$0" shard "$shard" </dev/null || failed=$?
     [ "$failed" != 130 ] || exit 130
-  done < <(field shard)
+  done < <(grep -o '"shard":"[^"]*"' <<<"$jobs" | cut -d'"' -f4)
   "$0" report
   exit "$failed"
   ;;

@@ -2,15 +2,17 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/consul-repro/consul-repro/framework/internal/chart"
 	"github.com/consul-repro/consul-repro/framework/internal/chartcheck"
 	"github.com/consul-repro/consul-repro/framework/internal/images"
+	"github.com/consul-repro/consul-repro/framework/internal/matrix"
 	"github.com/consul-repro/consul-repro/framework/internal/result"
 	"github.com/consul-repro/consul-repro/framework/internal/scenario"
 )
@@ -24,8 +26,8 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 		Example: "  reproduce check --chart 1.4.10,1.9.11,2.0.3 --source ../consul-k8s",
 		Args:    cobra.NoArgs,
 	}
-	refs := cmd.Flags().StringSlice("chart", nil, "the `charts`: each minimal, a version or a path")
-	ids := cmd.Flags().StringSlice("scenario", nil, "the `scenarios`, by id or path; the default is all")
+	refs := cmd.Flags().StringArray("chart", nil, "the `charts`, in the forms that matrix takes")
+	ids := cmd.Flags().StringSlice("scenario", nil, "the `scenarios`, by id or path, or core; the default is all")
 	repo := cmd.Flags().String("chart-repo", "", "another chart repository, or a folder of chart archives (`URL|DIR`)")
 	source := cmd.Flags().String("source", "", "a git `clone` of consul-k8s, with its tags")
 	format := outputFlag(cmd, "text", "json")
@@ -35,23 +37,25 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 		if len(*refs) == 0 {
 			return errors.New("--chart is missing")
 		}
-		scenarios, err := a.scenariosToCheck(*ids)
+		scenarios, _, err := a.chooseScenarios(*ids)
 		if err != nil {
 			return err
 		}
 		checker := chartcheck.Checker{
 			Charts: chart.Source{Repo: *repo, Offline: a.offline}, Kubernetes: images.KubernetesVersions()[0], Source: *source,
 		}
-		reports, err := checkAll(cmd.Context(), checker, scenarios, *refs)
+		charts, err := matrix.Select(strings.Join(*refs, ","), index(cmd.Context(), checker.Charts))
+		if err != nil {
+			return err
+		}
+		reports, err := checkAll(cmd.Context(), checker, scenarios, charts)
 		if errors.Is(err, chart.ErrBadRef) || errors.Is(err, chartcheck.ErrSource) {
 			return err
 		} else if err != nil {
 			return labError(err)
 		}
 		if format.value == "json" {
-			encoder := json.NewEncoder(a.stdout)
-			encoder.SetIndent("", "  ")
-			err = encoder.Encode(map[string][]chartcheck.Report{"checks": reports})
+			err = writeJSON(a.stdout, map[string][]chartcheck.Report{"checks": reports})
 		} else {
 			err = chartcheck.WriteText(a.stdout, reports)
 		}
@@ -63,30 +67,16 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 	return cmd
 }
 
-func (a *app) scenariosToCheck(refs []string) (scenario.Catalog, error) {
-	all, err := a.catalog()
-	if err != nil || len(refs) == 0 {
-		return all, err
-	}
-	chosen := make(scenario.Catalog, len(refs))
-	for i, ref := range refs {
-		if chosen[i], err = all.Find(ref); err != nil {
-			return nil, err
-		}
-	}
-	return chosen, nil
-}
-
-func checkAll(ctx context.Context, checker chartcheck.Checker, scenarios scenario.Catalog, refs []string) (reports []chartcheck.Report, err error) {
+func checkAll(ctx context.Context, checker chartcheck.Checker, scenarios map[string]*scenario.Scenario, refs []string) (reports []chartcheck.Report, err error) {
 	charts := make([]*chart.Chart, len(refs))
 	for i, ref := range refs {
 		if charts[i], err = checker.Charts.Load(ctx, ref); err != nil {
 			return nil, err
 		}
 	}
-	for _, s := range scenarios {
+	for _, id := range slices.Sorted(maps.Keys(scenarios)) {
 		for _, c := range charts {
-			report, err := checker.Check(ctx, s, c)
+			report, err := checker.Check(ctx, scenarios[id], c)
 			if err != nil {
 				return nil, err
 			}

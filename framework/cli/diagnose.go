@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -35,10 +34,7 @@ All inputs are taken as one case. It needs no Docker. The exit code is 0 if some
 			return err
 		}
 		if format.value == "json" {
-			encoder := json.NewEncoder(a.stdout)
-			encoder.SetIndent("", "  ")
-			encoder.SetEscapeHTML(false)
-			err = encoder.Encode(report)
+			err = writeJSON(a.stdout, report)
 		} else {
 			err = report.WriteText(a.stdout)
 		}

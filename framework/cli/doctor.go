@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
-
 	"github.com/spf13/cobra"
 
 	"github.com/consul-repro/consul-repro/framework/internal/doctor"
@@ -47,9 +45,7 @@ It pulls no image and changes no setting. It exits 3 if a run cannot work.`,
 			return err
 		}
 		if format.value == "json" {
-			encoder := json.NewEncoder(a.stdout)
-			encoder.SetIndent("", "  ")
-			err = encoder.Encode(report)
+			err = writeJSON(a.stdout, report)
 		} else {
 			err = report.WriteText(a.stdout)
 		}

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -35,6 +37,14 @@ func outputFlag(cmd *cobra.Command, formats ...string) *choice {
 	format := &choice{formats[0], formats}
 	cmd.Flags().VarP(format, "output", "o", "the format of the result")
 	return format
+}
+
+// writeJSON is the json format of -o.
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 // untilFlag adds --until. Its value is empty unless it is given.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -38,9 +37,7 @@ func (a *app) listCommand() *cobra.Command {
 					s.ID, s.Title, page.Topic(s), s.Nature, s.Core, s.Charts.Default, append([]string{}, s.Charts.Proven...),
 				})
 			}
-			encoder := json.NewEncoder(a.stdout)
-			encoder.SetIndent("", "  ")
-			return labError(encoder.Encode(entries))
+			return labError(writeJSON(a.stdout, entries))
 		}
 		table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 		_, _ = fmt.Fprintln(table, "ID\tNATURE\tTITLE") // Flush reports the error

@@ -58,7 +58,7 @@ func (c *Cluster) create(ctx context.Context, spec Spec, images []Image) error {
 	started := make(chan struct{})                        // closed once client is set
 	for _, n := range c.Nodes {
 		group.Go(func() (err error) {
-			if err := c.prepare(ctx, n, !spec.NoHostPort); err != nil {
+			if err := c.prepare(ctx, n); err != nil {
 				return err
 			}
 			if slices.Contains(workloads, n) {

@@ -72,13 +72,14 @@ func see(t *testing.T, n Node, script, want string) {
 func TestCluster(t *testing.T) {
 	needEngine(t)
 	spec, image := testSpec(t), consulImage(t)
-	spec.Workers, spec.NoHostPort = 2, true
+	spec.Workers = 2
 	theirConfig := filepath.Join(t.TempDir(), "config")
 	t.Setenv("KUBECONFIG", theirConfig)
 	t.Setenv("HTTPS_PROXY", "http://127.0.0.1:1")
 
 	c := newLab(t)
 	must(t, c.Create(t.Context(), spec, func(ctx context.Context, path string) error { return images.Place(ctx, image, path) }))
+	must(t, c.SetHostPort(t.Context(), false))
 	control, worker := c.Nodes[0], c.Nodes[1]
 	replace := func(t *testing.T, objects string) {
 		t.Helper()

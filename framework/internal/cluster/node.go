@@ -48,7 +48,7 @@ func (n Node) shell(ctx context.Context, script string, args ...string) (string,
 }
 
 // prepare checks the seal, gives the node its network and volumes, and returns once containerd answers.
-func (c *Cluster) prepare(ctx context.Context, n Node, hostPort bool) error {
+func (c *Cluster) prepare(ctx context.Context, n Node) error {
 	_, err := n.shell(ctx, `
 test -f /repro/boot.sh || { echo "the engine cannot mount $3: it must run on this machine and share that folder" >&2; exit 1; }
 until [ -S /run/systemd/private ]; do sleep 0.05; done
@@ -57,7 +57,7 @@ printf %s "$2" >`+peersFile+`
 `+bootCommand+`
 `+makeVolumes+`
 systemctl start containerd || { journalctl --no-pager --lines 15 --unit containerd >&2; exit 1; }`,
-		n.cniConfig(hostPort), c.peersScript(n), c.owner.folder)
+		n.cniConfig(true), c.peersScript(n), c.owner.folder)
 	if err != nil {
 		return fmt.Errorf("prepare %s: %w", n.Name, err)
 	}

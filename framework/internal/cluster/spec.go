@@ -14,7 +14,6 @@ type Spec struct {
 	Kubernetes string // the version in NodeImage, such as 1.34.3
 	LocalImage bool   // NodeImage comes from `reproduce images build`
 	Workers    int
-	NoHostPort bool // the CNI ignores hostPort
 	RealTime   bool // no speed-ups
 }
 

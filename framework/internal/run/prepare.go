@@ -136,7 +136,8 @@ func (r *runner) fitValues(underTest *chart.Chart) (err error) {
 	own := r.scenario.Values(underTest.Name)
 	r.values = own
 	if len(r.Values) > 0 {
-		has := uservalues.Lab{Nodes: max(1, r.scenario.Lab.Workers), Secrets: r.scenario.Plan(underTest.Name, own, false).Secrets}
+		plan := r.scenario.Plan(underTest.Name, own, false)
+		has := uservalues.Lab{Nodes: max(1, r.scenario.Lab.Workers), Secrets: plan.Makes("Secret"), ConfigMaps: plan.Makes("ConfigMap")}
 		if r.values, r.run.Overrides, err = uservalues.Fit(r.Values, own, has); err != nil {
 			return err
 		}

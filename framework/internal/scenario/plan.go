@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -21,6 +22,22 @@ type Plan struct {
 	Apps      []string
 	Manifests []*step.Apply
 	Secrets   []string
+}
+
+// Makes returns the names of the objects of a kind that the scenario makes in the release's namespace.
+func (p Plan) Makes(kind string) (names []string) {
+	if kind == "Secret" {
+		names = slices.Clone(p.Secrets)
+	}
+	for _, manifest := range p.Manifests {
+		objects, _ := manifest.Objects() // validated when the scenario was loaded
+		for _, object := range objects {
+			if object.GetKind() == kind && cmp.Or(object.GetNamespace(), labspec.Namespace) == labspec.Namespace {
+				names = append(names, object.GetName())
+			}
+		}
+	}
+	return names
 }
 
 // PlannedRelease is one installation or upgrade. Its values still hold their placeholders.
