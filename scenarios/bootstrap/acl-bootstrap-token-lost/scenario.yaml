@@ -45,6 +45,8 @@ fault:
   recreate:
     - restart: statefulset/consul-server
 trigger:
+  # When Helm gives up on the clean-up hook, the last job stays even if it succeeds, and an upgrade would run no new one.
+  - exec: {node: control-plane, run: kubectl delete job consul-server-acl-init --ignore-not-found --cascade=foreground}
   - helm: {expect: applied}
 symptom:
   - {when: <1.1.0, log: {pods: component=server-acl-init, signature: token-not-saved}}
