@@ -33,7 +33,12 @@ lab:
   values:
     connectInject: {enabled: false}
   install: {apply: client}
+  # The client changes its address first, while the server is up to hear it leave. A server that restarts with it may
+  # keep it alive at the old address, and the new client then stops gossiping over the conflict of names.
   after:
+    - helm:
+        values:
+          client: {exposeGossipPorts: true}
     - helm:
         values:
           client: {exposeGossipPorts: true}
