@@ -56,7 +56,7 @@ fuzz: ## Run each fuzz target FUZZ_RUNS times
 	@scripts/fuzz.sh $(FUZZ_RUNS)
 
 pages: ## Write the scenario pages, the index, the step reference and the schema
-	go test -count=1 ./framework/internal/page -run Fresh -update
+	go test -count=1 ./framework/internal/tell/page -run Fresh -update
 
 dist: ## Write archives for PLATFORMS, and their checksums, to dist/
 	@TRIMPATH='$(TRIMPATH)' scripts/dist.sh '$(VERSION)' $(PLATFORMS)

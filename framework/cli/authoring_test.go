@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/consul-repro/consul-repro/framework/internal/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/scenarios"
 )
 

@@ -9,13 +9,13 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/consul-repro/consul-repro/framework/internal/chart"
-	"github.com/consul-repro/consul-repro/framework/internal/images"
-	"github.com/consul-repro/consul-repro/framework/internal/matrix"
-	"github.com/consul-repro/consul-repro/framework/internal/report"
-	"github.com/consul-repro/consul-repro/framework/internal/result"
-	"github.com/consul-repro/consul-repro/framework/internal/run"
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 	"github.com/consul-repro/consul-repro/internal/cache"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/matrix"
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 func (a *app) bisectCommand() *cobra.Command {

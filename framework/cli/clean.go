@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/cluster"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/cluster"
 	"github.com/consul-repro/consul-repro/internal/docker"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/consul-repro/consul-repro/framework/internal/diagnose"
-	"github.com/consul-repro/consul-repro/framework/internal/labspec"
-	"github.com/consul-repro/consul-repro/framework/internal/result"
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 func (a *app) diagnoseCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/consul-repro/consul-repro/framework/internal/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
 )
 
 // The lines of a busy cluster. Each takes a time and an address.

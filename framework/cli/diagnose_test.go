@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/consul-repro/consul-repro/framework/internal/diagnose"
-	"github.com/consul-repro/consul-repro/framework/internal/result"
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 func builtInCatalog(t testing.TB) scenario.Catalog {

@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/doctor"
-	"github.com/consul-repro/consul-repro/framework/internal/labspec"
-	"github.com/consul-repro/consul-repro/framework/internal/result"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/doctor"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/chart"
-	"github.com/consul-repro/consul-repro/framework/internal/images"
-	"github.com/consul-repro/consul-repro/framework/internal/run"
-	"github.com/consul-repro/consul-repro/framework/internal/uservalues"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/uservalues"
 )
 
 // choice is a flag that takes one of a few words.

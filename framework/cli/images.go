@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/localimage"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/localimage"
 	"github.com/consul-repro/consul-repro/internal/docker"
 )
 

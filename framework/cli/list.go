@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/mask"
-	"github.com/consul-repro/consul-repro/framework/internal/page"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/page"
 )
 
 // listed is one entry of list's JSON.

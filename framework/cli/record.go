@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 func (a *app) recordCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/matrix"
-	"github.com/consul-repro/consul-repro/framework/internal/report"
-	"github.com/consul-repro/consul-repro/framework/internal/result"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
 func (a *app) reportCommand() *cobra.Command {

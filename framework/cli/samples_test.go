@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/consul-repro/consul-repro/framework/internal/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
 )
 
 // The samples are recorded from real runs, so this shows that diagnosis and the runs agree, with no Docker.

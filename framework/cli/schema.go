@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 func (a *app) schemaCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/consul-repro/consul-repro/framework/internal/page"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/page"
 )
 
 func (a *app) showCommand() *cobra.Command {

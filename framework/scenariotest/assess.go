@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/consul-repro/consul-repro/framework/internal/mask"
-	"github.com/consul-repro/consul-repro/framework/internal/result"
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 // assessment is one claim of a scenario. Its problem is empty if the claim held.

@@ -5,9 +5,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/consul-repro/consul-repro/framework/internal/chart"
-	"github.com/consul-repro/consul-repro/framework/internal/images"
-	"github.com/consul-repro/consul-repro/framework/internal/run"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
 )
 
 // fromEnvironment reads the options for one run of a scenario.

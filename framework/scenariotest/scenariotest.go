@@ -25,10 +25,10 @@ import (
 	"sigs.k8s.io/e2e-framework/pkg/envconf"
 	"sigs.k8s.io/e2e-framework/pkg/features"
 
-	"github.com/consul-repro/consul-repro/framework/internal/report"
-	"github.com/consul-repro/consul-repro/framework/internal/result"
-	"github.com/consul-repro/consul-repro/framework/internal/run"
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
 // Run proves the scenario in a file, or every scenario.yaml under a folder. It fails if there is none.

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/consul-repro/consul-repro/framework/internal/result"
-	"github.com/consul-repro/consul-repro/framework/internal/scenario"
-	"github.com/consul-repro/consul-repro/framework/internal/step"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 const draft = `

@@ -26,7 +26,7 @@ holds() { "$@" && sleep "$hold" && "$@"; }
 
 # The lab's seal, CNI, DNS and volume. A local node image has none, and no packet may leave this cluster either.
 mkdir -p "$work/node"
-cp "$here/../../internal/seal/seal.sh" "$here/../../framework/internal/cluster/boot.sh" "$work/node"
+cp "$here/../../internal/seal/seal.sh" "$here/../../framework/internal/prove/cluster/boot.sh" "$work/node"
 printf '[Service]\nExecStartPre=/bin/sh /repro/boot.sh 6443 10.244.0.0/16 10.96.0.0/16\n' >"$work/node/seal.conf"
 cat >"$work/kind.yaml" <<EOF
 kind: Cluster

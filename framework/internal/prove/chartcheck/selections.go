@@ -1,0 +1,62 @@
+package chartcheck
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+// madeAtRunTime are the kinds that the lab or Consul's own jobs make, so that their absence from a chart proves nothing.
+var madeAtRunTime = []string{"Secret", "Lease", "Event", "Node", "Namespace", "StorageClass", "PersistentVolume"}
+
+// selections checks every selection of the plan. core is the plan without its remedies: a chart to which only a remedy
+// moves must not vouch for what is selected before any remedy.
+func selections(report *Report, plan, core scenario.Plan, rendered map[string]inventory) {
+	everywhere, beforeRemedies := ownInventory(plan), ownInventory(plan)
+	for name, inv := range rendered {
+		everywhere = append(everywhere, inv...)
+		if slices.ContainsFunc(core.Releases, func(r scenario.PlannedRelease) bool { return r.Chart == name }) {
+			beforeRemedies = append(beforeRemedies, inv...)
+		}
+	}
+	inCore := references(core)
+	seen := map[selection]bool{}
+	for _, use := range references(plan) {
+		if seen[use] {
+			continue
+		}
+		seen[use] = true
+		inv := everywhere
+		if slices.Contains(inCore, use) {
+			inv = beforeRemedies
+		}
+		ref, err := use.Value.Parse()
+		switch {
+		case err == nil && inv.holds(ref):
+			report.Selections++
+		case strings.Contains(string(use.Value), "(("), ref.Namespace == "kube-system",
+			slices.ContainsFunc(madeAtRunTime, func(kind string) bool { return isKind(ref, kind) }):
+			note(&report.Unchecked, use.At, "%s exists only in a lab", use.Value)
+		default:
+			report.Selections++
+			note(&report.Findings, use.At, "nothing that the chart or the scenario makes matches %s", use.Value)
+		}
+	}
+}
+
+type selection = scenario.Use[step.Objects]
+
+// references gives the plan's selections of pods in the form of its other ones.
+func references(plan scenario.Plan) []selection {
+	all := slices.Clone(plan.Objects)
+	for _, use := range plan.Pods {
+		text := "pod " + string(use.Value)
+		if namespace, selector, ok := strings.Cut(string(use.Value), ":"); ok {
+			text = namespace + ":pod " + selector
+		}
+		all = append(all, selection{At: use.At, Value: step.Objects(text)})
+	}
+	return all
+}

@@ -1,0 +1,104 @@
+package lab
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"strconv"
+	"time"
+
+	"helm.sh/helm/v4/pkg/action"
+	"helm.sh/helm/v4/pkg/kube"
+	"helm.sh/helm/v4/pkg/postrenderer"
+	"helm.sh/helm/v4/pkg/storage"
+	"helm.sh/helm/v4/pkg/storage/driver"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+// Helm would name its field manager after this program, and `helm` in a kept lab would then meet conflicts.
+func init() { kube.ManagedFieldsManager = "helm" }
+
+// helmTimeout bounds the waits for which a step sets no limit.
+const helmTimeout = 3 * time.Minute
+
+// helm sets Helm up without Configuration.Init's reading of the environment.
+func (l *Lab) helm(postHooks time.Duration) *action.Configuration {
+	config := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
+	config.RESTClientGetter = l.connection
+	client := kube.New(l.connection)
+	client.Namespace = labspec.Namespace
+	config.KubeClient = &impatient{Client: client, limit: postHooks}
+	config.Releases = storage.Init(driver.NewSecrets(l.typed.CoreV1().Secrets(labspec.Namespace)))
+	return config
+}
+
+// Helm wraps errors as text, so its words are all that there is to go by.
+var (
+	hookTimeout = regexp.MustCompile(`(?s)post-(install|upgrade).*(deadline exceeded|timed out)`)
+	refusal     = regexp.MustCompile(`is invalid|is forbidden|execution error at`)
+)
+
+// Helm implements step.Lab.
+func (l *Lab) Helm(ctx context.Context, release step.Release) error {
+	loaded, err := l.spec.Charts[release.Chart].Helm()
+	if err != nil {
+		return step.LabError{Err: err}
+	}
+	// Through JSON, numbers reach the templates as they do from a values file.
+	var values map[string]any
+	text, err := json.Marshal(release.Values)
+	if err == nil {
+		err = json.Unmarshal(text, &values)
+	}
+	if err != nil {
+		return err
+	}
+	l.installed = append(l.installed, release)
+
+	var quicken postrenderer.PostRenderer
+	if !l.spec.Cluster.RealTime {
+		quicken = speedUps{}
+	}
+	config, wait := l.helm(release.HookTimeout), []kube.WaitOption{kube.WithWaitContext(ctx)}
+	switch _, err = config.Releases.Last(labspec.Release); {
+	case errors.Is(err, driver.ErrReleaseNotFound):
+		install := action.NewInstall(config)
+		install.ReleaseName, install.Namespace = labspec.Release, labspec.Namespace
+		install.WaitStrategy, install.WaitOptions, install.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
+		install.ServerSideApply, install.PostRenderer, install.DisableOpenAPIValidation = !release.ClientSide, quicken, true
+		_, err = install.RunWithContext(ctx, loaded, values)
+	case err == nil:
+		upgrade := action.NewUpgrade(config)
+		upgrade.Namespace, upgrade.ResetValues, upgrade.ForceReplace = labspec.Namespace, true, release.Replace
+		upgrade.WaitStrategy, upgrade.WaitOptions, upgrade.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
+		upgrade.ServerSideApply, upgrade.ForceConflicts = strconv.FormatBool(!release.ClientSide), !release.ClientSide
+		upgrade.PostRenderer, upgrade.DisableOpenAPIValidation = quicken, true
+		_, err = upgrade.RunWithContext(ctx, labspec.Release, loaded, values)
+	}
+	l.mapper.Reset() // the chart may have brought new kinds
+
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return err
+	case hookTimeout.MatchString(err.Error()):
+		return fmt.Errorf("%w in %s", step.ErrHookTimeout, release.HookTimeout)
+	case refusal.MatchString(err.Error()):
+		return step.RejectedError{Err: err}
+	default:
+		return err
+	}
+}
+
+// Uninstall implements step.Lab.
+func (l *Lab) Uninstall(ctx context.Context) error {
+	uninstall := action.NewUninstall(l.helm(helmTimeout))
+	uninstall.WaitStrategy, uninstall.WaitOptions = kube.HookOnlyStrategy, []kube.WaitOption{kube.WithWaitContext(ctx)}
+	uninstall.DeletionPropagation, uninstall.Timeout = "background", helmTimeout
+	_, err := uninstall.Run(labspec.Release)
+	return err
+}

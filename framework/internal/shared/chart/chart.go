@@ -1,0 +1,77 @@
+// Package chart finds, caches and renders Consul charts. It never reads the user's Helm settings.
+package chart
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"github.com/consul-repro/consul-repro/fixtures"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// Chart is a loaded chart. It is safe for concurrent use.
+type Chart struct {
+	// Name is labspec.Minimal or a version, as labspec.Charts.Holds takes it.
+	Name string
+	// Origin is the repository or path that the chart came from.
+	Origin string
+
+	loaded *chartv2.Chart
+}
+
+// Helm returns a fresh copy of the chart, since Helm's actions change the one that they are given.
+func (c *Chart) Helm() (*chartv2.Chart, error) {
+	files := make([]*archive.BufferedFile, len(c.loaded.Raw))
+	for i, file := range c.loaded.Raw {
+		files[i] = &archive.BufferedFile{Name: file.Name, ModTime: file.ModTime, Data: file.Data}
+	}
+	return loader.LoadFiles(files)
+}
+
+// Defaults returns a copy of the chart's own values.
+func (c *Chart) Defaults() labspec.Values {
+	return labspec.Values(c.loaded.Values).Merge()
+}
+
+func minimal() (*Chart, error) {
+	var files []*archive.BufferedFile
+	err := fs.WalkDir(fixtures.FS, "chart", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fixtures.FS.ReadFile(path)
+		files = append(files, &archive.BufferedFile{Name: strings.TrimPrefix(path, "chart/"), Data: data})
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("the minimal chart: %w", err)
+	}
+	loaded, err := loader.LoadFiles(files)
+	if err != nil {
+		return nil, fmt.Errorf("the minimal chart: %w", err)
+	}
+	return &Chart{Name: labspec.Minimal, Origin: "embedded", loaded: loaded}, nil
+}
+
+// fromPath loads a chart's folder or archive.
+func fromPath(path string) (*Chart, error) {
+	loaded, err := loader.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := labspec.Values(loaded.Values).Get("global.image"); !ok {
+		return nil, errors.New("it has no global.image, so it is not a Consul chart")
+	}
+	name := strings.TrimPrefix(loaded.Metadata.Version, "v")
+	// An edited copy of the minimal chart must not pass for a release.
+	if own, err := minimal(); err == nil && own.loaded.Name() == loaded.Name() && own.loaded.Metadata.Version == name {
+		name = labspec.Minimal
+	}
+	return &Chart{Name: name, Origin: path, loaded: loaded}, nil
+}

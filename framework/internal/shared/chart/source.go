@@ -1,0 +1,146 @@
+package chart
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// DefaultRepo is HashiCorp's chart repository.
+const DefaultRepo = "https://helm.releases.hashicorp.com"
+
+// Source is where published charts come from.
+type Source struct {
+	// Repo is a repository's URL or a folder of consul-VERSION.tgz archives. Empty means DefaultRepo.
+	Repo string
+	// Offline allows folders and the cache only.
+	Offline bool
+}
+
+// Load returns the chart that ref names: labspec.Minimal, a version, or the path of a chart's folder or archive.
+func (s Source) Load(ctx context.Context, ref string) (*Chart, error) {
+	if ref == labspec.Minimal {
+		return minimal()
+	}
+	if version := strings.TrimPrefix(ref, "v"); isVersion(version) {
+		if s.isFolder() {
+			return s.fromFolder(version)
+		}
+		repo, err := s.repository()
+		if err != nil {
+			return nil, err
+		}
+		return repo.load(ctx, version)
+	}
+	if _, err := os.Stat(ref); err != nil {
+		if strings.ContainsAny(ref, `/\`) || strings.HasSuffix(ref, ".tgz") {
+			return nil, errorf(ErrBadRef, "chart: %w", err)
+		}
+		return nil, errorf(ErrBadRef, `chart %q is not "minimal", a full version such as 0.49.4, or the path of a chart`, ref)
+	}
+	c, err := fromPath(ref)
+	if err != nil {
+		return nil, errorf(ErrBadRef, "chart %s: %w", ref, err)
+	}
+	return c, nil
+}
+
+// Versions lists the releases on offer, oldest first, without pre-releases. Offline, a URL offers what is cached.
+func (s Source) Versions(ctx context.Context) ([]string, error) {
+	if s.isFolder() {
+		archives, err := s.archives()
+		return releases(slices.Collect(maps.Keys(archives))), err
+	}
+	repo, err := s.repository()
+	if err != nil {
+		return nil, err
+	}
+	return repo.versions(ctx)
+}
+
+func (s Source) isFolder() bool { return s.Repo != "" && !strings.Contains(s.Repo, "://") }
+
+func (s Source) repository() (*repository, error) {
+	if s.Repo == "" {
+		s.Repo = DefaultRepo
+	}
+	base, err := url.Parse(s.Repo)
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		// The text is not echoed: it may hold a password.
+		return nil, errorf(ErrBadRef, "--chart-repo takes an http or https URL, or a folder of chart archives")
+	}
+	base.Path = strings.TrimRight(strings.TrimSuffix(base.Path, "/index.yaml"), "/")
+	return &repository{base: base, offline: s.Offline}, nil
+}
+
+// archives maps each version in the folder to its file.
+func (s Source) archives() (map[string]string, error) {
+	entries, err := os.ReadDir(s.Repo)
+	if err != nil {
+		return nil, errorf(ErrBadRef, "--chart-repo is neither a URL nor a folder: %w", err)
+	}
+	archives := map[string]string{}
+	for _, entry := range entries {
+		rest, named := strings.CutPrefix(entry.Name(), "consul-")
+		version, packed := strings.CutSuffix(rest, ".tgz")
+		if named && packed && isVersion(version) {
+			archives[version] = filepath.Join(s.Repo, entry.Name())
+		}
+	}
+	if len(archives) == 0 {
+		return nil, errorf(ErrBadRef, "--chart-repo %s holds no archive named consul-VERSION.tgz", s.Repo)
+	}
+	return archives, nil
+}
+
+func (s Source) fromFolder(version string) (*Chart, error) {
+	archives, err := s.archives()
+	if err != nil {
+		return nil, err
+	}
+	path, ok := archives[version]
+	if !ok {
+		return nil, notOffered(s.Repo, version, slices.Collect(maps.Keys(archives)))
+	}
+	c, err := fromPath(path)
+	if err != nil {
+		return nil, fmt.Errorf("chart %s: %w", path, err)
+	}
+	if c.Name != version {
+		return nil, fmt.Errorf("%s holds chart %s, not %s", path, c.Name, version)
+	}
+	return c, nil
+}
+
+func isVersion(text string) bool {
+	_, err := semver.StrictNewVersion(text)
+	return err == nil
+}
+
+func compareVersions(a, b string) int { return semver.MustParse(a).Compare(semver.MustParse(b)) }
+
+// releases sorts well-formed versions and drops the pre-releases.
+func releases(versions []string) []string {
+	versions = slices.DeleteFunc(versions, func(v string) bool { return semver.MustParse(v).Prerelease() != "" })
+	slices.SortFunc(versions, compareVersions)
+	return slices.Compact(versions)
+}
+
+func notOffered(where, version string, offered []string) error {
+	offered = releases(offered)
+	at, _ := slices.BinarySearchFunc(offered, version, compareVersions)
+	nearest := offered[max(0, at-2):min(len(offered), at+2)]
+	if len(nearest) == 0 {
+		return errorf(ErrBadRef, "%s has no chart %s", where, version)
+	}
+	return errorf(ErrBadRef, "%s has no chart %s; the nearest are %s", where, version, strings.Join(nearest, ", "))
+}

@@ -1,0 +1,82 @@
+package step
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// HostSpec declares a machine outside the cluster.
+type HostSpec struct {
+	Config labspec.Values    `yaml:"config" help:"The agent's configuration, with Consul's own keys. The node name, bind address and data directory are supplied."`
+	Files  map[string]string `yaml:"files" help:"Files by absolute path, written before each start of the agent."`
+}
+
+// Agent starts, reconfigures or stops the agent on a host.
+type Agent struct {
+	Host   string         `yaml:"host" check:"required,host" help:"A name from lab.hosts."`
+	Config labspec.Values `yaml:"config" help:"Settings laid over the agent's current ones."`
+	Reset  bool           `yaml:"reset" help:"Start from the declared configuration, not the current one."`
+	Stop   bool           `yaml:"stop" help:"Stop the agent and do not start it."`
+}
+
+// Help implements Kind.
+func (*Agent) Help() string {
+	return "Starts the Consul agent on a host, or restarts it. Its data directory, /consul/data, is kept."
+}
+
+// Validate refuses settings that would not be used.
+func (a *Agent) Validate() error {
+	if a.Stop && (a.Reset || a.Config != nil) {
+		return errors.New("stop takes neither config nor reset")
+	}
+	return nil
+}
+
+func (a *Agent) do(ctx context.Context, env *Env) error {
+	host, err := env.Lab.Host(a.Host)
+	if err != nil {
+		return err
+	}
+	if a.Stop {
+		return host.StopAgent(ctx)
+	}
+	spec := env.Hosts[a.Host]
+	if current, ok := env.agents[a.Host]; ok && !a.Reset {
+		spec.Config = current
+	}
+	spec.Config = spec.Config.Merge(a.Config)
+	if env.agents == nil {
+		env.agents = map[string]labspec.Values{}
+	}
+	env.agents[a.Host] = spec.Config
+
+	if spec, err = expand(ctx, env, spec); err != nil {
+		return err
+	}
+	for path, text := range spec.Files {
+		if err := host.WriteFile(ctx, path, []byte(text)); err != nil {
+			return err
+		}
+	}
+	config, err := json.Marshal(spec.Config)
+	if err != nil {
+		return err
+	}
+	return host.StartAgent(ctx, string(config))
+}
+
+func (a *Agent) shell() string {
+	switch {
+	case a.Stop:
+		return fmt.Sprintf("# on %s: stop the agent", a.Host)
+	case a.Config == nil:
+		return fmt.Sprintf("# on %s: start the agent, or restart it", a.Host)
+	}
+	config, _ := json.MarshalIndent(a.Config, "", "  ")
+	return fmt.Sprintf("# on %s: put these settings in place of the old ones, and restart the agent\n%s",
+		a.Host, heredoc("cat >/etc/consul.d/fix.json", string(config)))
+}

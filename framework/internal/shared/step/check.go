@@ -1,0 +1,146 @@
+package step
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+)
+
+// Check is one question to the lab. Exactly one kind is set.
+type Check struct {
+	At   Position       `yaml:"-"`
+	When labspec.Charts `yaml:"when" help:"The charts on which the check is made."`
+
+	AnyOf   *AnyOf       `yaml:"anyOf"`
+	Command *Command     `yaml:"command"`
+	Consul  *Consul      `yaml:"consul"`
+	Event   *Event       `yaml:"event"`
+	Log     *Log         `yaml:"log"`
+	Object  *ObjectCheck `yaml:"object"`
+	Pod     *Pod         `yaml:"pod"`
+}
+
+type check interface {
+	look(ctx context.Context, env *Env) Finding
+}
+
+// Status is the answer of a check.
+type Status int
+
+// The answers. Only Pass passes; Unknown does not fail either.
+const (
+	Unknown Status = iota
+	Fail
+	// Empty is a failure for want of anything to look at.
+	Empty
+	Pass
+)
+
+// Finding is an answer with its grounds.
+type Finding struct {
+	Status Status
+	// Detail says what was wanted and what was seen, unless the check passed.
+	Detail   string
+	Evidence []result.Evidence
+	// Identity changes when the things that passed were replaced or restarted between two looks.
+	Identity string
+}
+
+// Failed reports a definite no.
+func (f Finding) Failed() bool { return f.Status == Fail || f.Status == Empty }
+
+func passed(source, text string) Finding {
+	return Finding{Status: Pass, Evidence: []result.Evidence{{Source: source, Text: text}}}
+}
+
+func failed(want, have string) Finding {
+	return Finding{Status: Fail, Detail: "want " + want + "; have " + have}
+}
+
+func empty(what string) Finding { return Finding{Status: Empty, Detail: "nothing matches " + what} }
+
+func unknown(err error) Finding { return Finding{Status: Unknown, Detail: "unknown: " + err.Error()} }
+
+// Validate requires exactly one kind.
+func (c Check) Validate() error {
+	names, _ := chosen(c)
+	return exactlyOneKind(names)
+}
+
+// lookTimeout exceeds the time for which Consul holds a request while it has no leader or cannot dial one.
+const lookTimeout = 20 * time.Second
+
+func (c Check) look(ctx context.Context, env *Env) Finding {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	names, kinds := chosen(c)
+	if c.AnyOf != nil {
+		return c.AnyOf.look(ctx, env)
+	}
+	var found Finding
+	if kind, err := expand(ctx, env, kinds[0].(check)); err != nil {
+		found = unknown(err)
+	} else {
+		found = kind.look(ctx, env)
+	}
+	if found.Status != Pass {
+		found.Detail = fmt.Sprintf("%s: %s: %s", c.At, names[0], found.Detail)
+	}
+	return found
+}
+
+// Checks must all pass.
+type Checks []Check
+
+// On returns the checks that are made on a chart.
+func (cs Checks) On(chart string) (on Checks) {
+	for _, c := range cs {
+		if c.When.Holds(chart) {
+			on = append(on, c)
+		}
+	}
+	return on
+}
+
+// Look makes the checks once, and stops at the first that fails. A list with no check for the chart never passes.
+func (cs Checks) Look(ctx context.Context, env *Env) Finding {
+	on := cs.On(env.Chart)
+	if len(on) == 0 {
+		return unknown(fmt.Errorf("no check applies to chart %s", env.Chart))
+	}
+	all := Finding{Status: Pass}
+	for _, c := range on {
+		switch found := c.look(ctx, env); {
+		case found.Failed():
+			return found
+		case found.Status == Unknown:
+			all = found
+		case all.Status == Pass:
+			all.Evidence = append(all.Evidence, found.Evidence...)
+			all.Identity += found.Identity
+		}
+	}
+	return all
+}
+
+// Await looks until the checks pass.
+func (cs Checks) Await(ctx context.Context, env *Env) (found Finding, err error) {
+	err = env.await(ctx, func() Finding {
+		found = cs.Look(ctx, env)
+		return found
+	})
+	return found, err
+}
+
+// Blind describes the first check that has nothing to look at, or returns "".
+func (cs Checks) Blind(ctx context.Context, env *Env) string {
+	for _, c := range cs.On(env.Chart) {
+		if found := c.look(ctx, env); found.Status == Empty {
+			return found.Detail
+		}
+	}
+	return ""
+}

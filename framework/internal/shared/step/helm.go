@@ -1,0 +1,124 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"time"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// Helm is an installation or upgrade of the release.
+type Helm struct {
+	Chart       string         `yaml:"chart" check:"version" help:"Move to this published version. The default is to stay."`
+	Values      labspec.Values `yaml:"values" help:"Values laid over the release's current ones."`
+	Reset       bool           `yaml:"reset" help:"Start from the chart and values of the first installation."`
+	Apply       string         `yaml:"apply" enum:"server,client" help:"Server-side apply (Helm 4's default) or client-side (Helm 3's). It holds for later steps too."`
+	Replace     bool           `yaml:"replace" help:"Replace objects instead of patching them. It needs client-side apply."`
+	Expect      string         `yaml:"expect" enum:"ready,applied,hang,failure" help:"ready (the default) waits for hooks and rollouts. applied waits only for hooks, and gives up on them quietly. hang requires that the release is not ready in time. failure requires that Helm fails."`
+	Within      time.Duration  `yaml:"within" help:"How long applied and hang wait. The default is 10s."`
+	Error       string         `yaml:"error" check:"regexp" help:"With failure: what the error must match."`
+	UnknownKeys []string       `yaml:"unknownKeys" help:"Dotted keys that the chart does not have, and that are set on purpose."`
+}
+
+// Help implements Kind.
+func (*Helm) Help() string { return "Upgrades the release, or installs it if there is none." }
+
+// Validate refuses settings that would not be used.
+func (h *Helm) Validate() error {
+	if (h.Expect == "failure") != (h.Error != "") {
+		return errors.New("expect: failure and error go together")
+	}
+	if h.Within != 0 && h.Expect != "applied" && h.Expect != "hang" {
+		return errors.New("within goes with expect: applied or hang")
+	}
+	return nil
+}
+
+// After returns the release as the step leaves it. first holds the values of the first installation.
+func (h *Helm) After(release Release, first labspec.Values) Release {
+	if h.Reset || release.Values == nil {
+		release.Chart, release.Values = "", first
+	}
+	release.Chart = cmp.Or(h.Chart, release.Chart)
+	release.Values = release.Values.Merge(h.Values)
+	release.Replace = h.Replace
+	if h.Apply != "" {
+		release.ClientSide = h.Apply == "client"
+	}
+	return release
+}
+
+func (h *Helm) do(ctx context.Context, env *Env) error {
+	before := env.release
+	env.release = h.After(env.release, env.Values)
+	release, err := expand(ctx, env, env.release)
+	if err != nil {
+		return err
+	}
+	release.HookTimeout = env.Timeout
+	if h.Expect == "applied" || h.Expect == "hang" {
+		release.HookTimeout = cmp.Or(h.Within, 10*time.Second)
+	}
+	err = env.Lab.Helm(ctx, release)
+	if h.Expect != "failure" && errors.As(err, &RejectedError{}) {
+		env.release = before // or the next remedy would be refused for this one's values
+	}
+
+	switch {
+	case h.Expect == "failure":
+		return h.failure(err)
+	case errors.Is(err, ErrHookTimeout) && (h.Expect == "applied" || h.Expect == "hang"):
+		return nil
+	case errors.Is(err, ErrHookTimeout):
+		return fmt.Errorf("%w: %s", err, releaseReady(ctx, env).Detail)
+	case err != nil || h.Expect == "applied":
+		return err
+	case h.Expect == "hang":
+		var found Finding
+		for end := time.Now().Add(release.HookTimeout); err == nil && time.Now().Before(end); err = env.Pause(ctx, time.Until(end)) {
+			if found = releaseReady(ctx, env); found.Status == Pass {
+				return errors.New("want the release to hang; have it ready")
+			}
+		}
+		if err == nil && !found.Failed() {
+			return errors.New("want the release to hang; have " + found.Detail)
+		}
+		return err
+	default:
+		return env.await(ctx, func() Finding { return releaseReady(ctx, env) })
+	}
+}
+
+func (h *Helm) failure(err error) error {
+	switch {
+	case err == nil:
+		return errors.New("want Helm to fail; have success")
+	case errors.As(err, &LabError{}):
+		return err
+	case !regexp.MustCompile(h.Error).MatchString(err.Error()):
+		// The error is flattened, or a remedy would count as rejected for a reason that nobody claimed.
+		return fmt.Errorf("want an error that matches %s; have %s", h.Error, err.Error())
+	}
+	return nil
+}
+
+func (h *Helm) shell() string {
+	command := "helm upgrade --install consul hashicorp/consul --version " + cmp.Or(h.Chart, "<your version>") + " -f <your values>"
+	if h.Apply != "" {
+		command += fmt.Sprintf(" --server-side=%t", h.Apply == "server")
+	}
+	if h.Replace {
+		command += " --force-replace"
+	}
+	if h.Values == nil {
+		return command
+	}
+	values, _ := yaml.Marshal(h.Values)
+	return heredoc(command+" -f -", string(values))
+}

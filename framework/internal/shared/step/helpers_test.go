@@ -1,0 +1,183 @@
+package step_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/consul/api"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta/testrestmapper"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+// lab is a fake cluster, and also its one node and its one host.
+type lab struct {
+	step.Lab // the methods that no test reaches
+	kube     client.Client
+	apiDown  bool
+	streams  []step.Stream
+	// answers are Consul's, by path. Any other path is refused.
+	answers map[string]string
+	helmErr error
+
+	hidden, ran []string
+	releases    []step.Release
+}
+
+func newLab(t *testing.T, objects ...client.Object) (*lab, *step.Env) {
+	t.Helper()
+	scheme := runtime.NewScheme()
+	must(t, errors.Join(corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), batchv1.AddToScheme(scheme)))
+	l := &lab{}
+	l.kube = fake.NewClientBuilder().WithScheme(scheme).WithRESTMapper(testrestmapper.TestOnlyStaticRESTMapper(scheme)).WithObjects(objects...).
+		WithInterceptorFuncs(interceptor.Funcs{List: func(ctx context.Context, kube client.WithWatch, list client.ObjectList, o ...client.ListOption) error {
+			if l.apiDown {
+				return errors.New("connection refused")
+			}
+			return kube.List(ctx, list, o...)
+		}}).Build()
+	s := parse(t, "[]", anyCheck)
+	return l, &step.Env{
+		Lab: l, Chart: "1.0.0", Signatures: s.Signatures, Hosts: s.Lab.Hosts, Values: labspec.Values{"first": true},
+		Timeout: time.Minute, Status: func(string) {},
+	}
+}
+
+func (*lab) Now() time.Time                      { return time.Now() }
+func (*lab) Image() string                       { return "consul:1" }
+func (*lab) IP() string                          { return "192.0.2.1" }
+func (l *lab) Kube() client.Client               { return l.kube }
+func (l *lab) Hide(secret string)                { l.hidden = append(l.hidden, secret) }
+func (l *lab) Logs(time.Time) []step.Stream      { return l.streams }
+func (l *lab) Node(string) (step.Machine, error) { return l, nil }
+func (l *lab) Host(string) (step.Host, error)    { return l, nil }
+func (*lab) StopAgent(context.Context) error     { return nil }
+
+func (*lab) ReadFile(_ context.Context, path string) ([]byte, error) {
+	return []byte("text of " + path), nil
+}
+
+func (l *lab) WriteFile(_ context.Context, path string, data []byte) error {
+	l.ran = append(l.ran, path+"="+string(data))
+	return nil
+}
+
+func (l *lab) StartAgent(_ context.Context, config string) error {
+	l.ran = append(l.ran, config)
+	return nil
+}
+
+// Exec prints the script, and exits with the number that the script starts with.
+func (l *lab) Exec(_ context.Context, script string) (out step.Output, _ error) {
+	l.ran, out.Text = append(l.ran, script), script
+	_, _ = fmt.Sscan(script, &out.Code)
+	return out, nil
+}
+
+func (l *lab) Helm(_ context.Context, release step.Release) error {
+	l.releases = append(l.releases, release)
+	return l.helmErr
+}
+
+func (l *lab) Consul(bool, string) (*api.Client, error) {
+	return api.NewClient(&api.Config{Address: "127.0.0.1:0", HttpClient: &http.Client{Transport: l}})
+}
+
+func (l *lab) RoundTrip(request *http.Request) (*http.Response, error) {
+	response := httptest.NewRecorder()
+	response.Header().Set("X-Consul-LastContact", "0")
+	answer, ok := l.answers[request.URL.Path]
+	if !ok {
+		response.WriteHeader(http.StatusForbidden)
+		answer = "ACL not found"
+	}
+	_, err := response.WriteString(answer)
+	return response.Result(), err
+}
+
+const anyCheck = "[object: {of: pod}]"
+
+// parse loads steps as a scenario's author would write them.
+func parse(t *testing.T, actions, checks string) *scenario.Scenario {
+	t.Helper()
+	s, err := scenario.Parse([]byte(`symptom: `+checks+`
+trigger: `+actions+`
+formatVersion: 1
+id: steps
+title: Steps
+nature: environment
+cause: None.
+charts: {default: 1.0.0}
+lab: {hosts: {vm: {config: {server: true}, files: {/ca: ((image))}}}}
+fault: {kind: state, landed: `+anyCheck+`}
+healthy: `+anyCheck+`
+signatures:
+  acl: {match: ACL not found, strength: strong, message: m}
+  oom: {match: OOMKilled, strength: strong, message: m}
+`), "s.yaml")
+	must(t, err)
+	return s
+}
+
+func do(t *testing.T, env *step.Env, actions string) error {
+	t.Helper()
+	return parse(t, "["+actions+"]", anyCheck).Trigger.Do(t.Context(), env)
+}
+
+func look(t *testing.T, env *step.Env, checks string) step.Finding {
+	t.Helper()
+	return parse(t, "[]", "["+checks+"]").Symptom.Look(t.Context(), env)
+}
+
+func wantStatuses(t *testing.T, env *step.Env, want map[string]step.Status) {
+	t.Helper()
+	for checks, status := range want {
+		if found := look(t, env, checks); found.Status != status {
+			t.Errorf("%s: want status %d; have %+v", checks, status, found)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// wantError requires an error with the text, or none if that is empty.
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if (err == nil) != (text == "") || err != nil && !strings.Contains(err.Error(), text) {
+		t.Errorf("want the error %q; have %v", text, err)
+	}
+}
+
+func named(name, app string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Namespace: labspec.Namespace, Name: name, UID: types.UID(name), Labels: map[string]string{"app": app, "release": labspec.Release},
+	}
+}
+
+func pod(name, app string, ready corev1.ConditionStatus) *corev1.Pod {
+	return &corev1.Pod{ObjectMeta: named(name, app), Status: corev1.PodStatus{
+		PodIP: "192.0.2.7", Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: ready}},
+	}}
+}

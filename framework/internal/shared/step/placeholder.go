@@ -1,0 +1,217 @@
+package step
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/google/uuid"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// Placeholder is a kind of ((name:argument)), which stands for something known only once the lab runs.
+type Placeholder struct {
+	Name, Argument, Help string
+	// spelled stands in on a page, with the argument for %s.
+	spelled string
+	fill    func(ctx context.Context, env *Env, argument string) (string, error)
+}
+
+// Placeholders lists every kind.
+var Placeholders = []Placeholder{
+	{"app", "", "The name of this observation's meshApp.", "<app>%s", fillApp},
+	{"image", "", "The Consul image, which every node has.", "<Consul image>%s",
+		func(_ context.Context, env *Env, _ string) (string, error) { return env.Lab.Image(), nil }},
+	{"host", "NAME", "The address of a host.", "<address of %s>", fillHost},
+	{"node", "NAME", "The address of a node: control-plane, worker1, worker2 and so on.", "<address of node %s>", fillNode},
+	{"pod", "NAME", "The address of a pod.", "<address of pod %s>", fillPod},
+	{"service", "NAME", "The cluster IP of a Service.", "<cluster IP of %s>", fillService},
+	{"secret", "NAME/KEY", "A value from a Secret.", "<Secret %s>", fillSecret},
+	{"file", "HOST/PATH", "The text of a file on a host.", "<file %s>", fillFile},
+	{"token", "NAME", "A random ACL token, the same throughout a lab.", "<%s token>",
+		func(_ context.Context, env *Env, name string) (string, error) {
+			return env.generate("token:"+name, uuid.NewString()), nil
+		}},
+	{"gossip-key", "NAME", "A random gossip key, the same throughout a lab.", "<%s gossip key>",
+		func(_ context.Context, env *Env, name string) (string, error) {
+			key := make([]byte, 32)
+			_, _ = rand.Read(key) // never fails
+			return env.generate("gossip-key:"+name, base64.StdEncoding.EncodeToString(key)), nil
+		}},
+}
+
+// The optional dollar sign is matched so that the shell's $((n)) can be left alone.
+var placeholderPattern = regexp.MustCompile(`\$?\(\(([a-z][a-z-]*)(?::([\w./-]+))?\)\)`)
+
+// ReplacePlaceholders returns text with each placeholder replaced by what with returns, or the first error.
+func ReplacePlaceholders(text string, with func(kind Placeholder, argument string) (string, error)) (string, error) {
+	var first error
+	out := placeholderPattern.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] == '$' || first != nil {
+			return match
+		}
+		parts := placeholderPattern.FindStringSubmatch(match)
+		var forms []string
+		for _, kind := range Placeholders {
+			if kind.Name == parts[1] && (kind.Argument == "") == (parts[2] == "") &&
+				(!strings.Contains(kind.Argument, "/") || strings.Contains(parts[2], "/")) {
+				value, err := with(kind, parts[2])
+				if err != nil {
+					first = fmt.Errorf("%s: %w", match, err)
+				}
+				return value
+			}
+			forms = append(forms, kind.Form())
+		}
+		first = fmt.Errorf("%s is not a placeholder; there are %s", match, strings.Join(forms, ", "))
+		return match
+	})
+	return out, first
+}
+
+// Form is how the placeholder is written.
+func (p Placeholder) Form() string {
+	return "((" + strings.TrimSuffix(p.Name+":"+p.Argument, ":") + "))"
+}
+
+func spellOut(text string) string {
+	text, _ = ReplacePlaceholders(text, func(kind Placeholder, argument string) (string, error) {
+		return fmt.Sprintf(kind.spelled, argument), nil
+	})
+	return text
+}
+
+// expand returns a deep copy of value with its placeholders filled in.
+func expand[T any](ctx context.Context, env *Env, value T) (T, error) {
+	return MapStrings(value, func(text string) (string, error) {
+		return ReplacePlaceholders(text, func(kind Placeholder, argument string) (string, error) {
+			return kind.fill(ctx, env, argument)
+		})
+	})
+}
+
+// MapStrings returns a deep copy of value in which every string, map keys aside, has been through change.
+func MapStrings[T any](value T, change func(string) (string, error)) (T, error) {
+	var first error
+	var clone func(from reflect.Value) reflect.Value
+	clone = func(from reflect.Value) reflect.Value {
+		to := reflect.New(from.Type()).Elem()
+		switch kind := from.Kind(); {
+		case from.IsZero():
+		case kind == reflect.String:
+			text, err := change(from.String())
+			if first == nil {
+				first = err
+			}
+			to.SetString(text)
+		case kind == reflect.Pointer:
+			to.Set(clone(from.Elem()).Addr())
+		case kind == reflect.Interface:
+			to.Set(clone(from.Elem()))
+		case kind == reflect.Struct:
+			for i := range from.NumField() {
+				to.Field(i).Set(clone(from.Field(i)))
+			}
+		case kind == reflect.Slice:
+			to.Set(reflect.MakeSlice(from.Type(), from.Len(), from.Len()))
+			for i := range from.Len() {
+				to.Index(i).Set(clone(from.Index(i)))
+			}
+		case kind == reflect.Map:
+			to.Set(reflect.MakeMap(from.Type()))
+			for _, key := range from.MapKeys() {
+				to.SetMapIndex(key, clone(from.MapIndex(key)))
+			}
+		default:
+			to.Set(from)
+		}
+		return to
+	}
+	out := clone(reflect.ValueOf(&value).Elem()).Interface().(T)
+	return out, first
+}
+
+func (e *Env) generate(name, fresh string) string {
+	if e.generated == nil {
+		e.generated = map[string]string{}
+	}
+	if e.generated[name] == "" {
+		e.generated[name] = fresh
+		e.Lab.Hide(fresh)
+	}
+	return e.generated[name]
+}
+
+func fillApp(_ context.Context, env *Env, _ string) (string, error) {
+	if made := env.workloads[env.Observation]; made != nil {
+		return made.name, nil
+	}
+	return "", errors.New("no meshApp has run")
+}
+
+func fillHost(_ context.Context, env *Env, name string) (string, error) {
+	host, err := env.Lab.Host(name)
+	if err != nil {
+		return "", err
+	}
+	return host.IP(), nil
+}
+
+func fillNode(_ context.Context, env *Env, name string) (string, error) {
+	node, err := env.Lab.Node(name)
+	if err != nil {
+		return "", err
+	}
+	return node.IP(), nil
+}
+
+func inRelease(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: labspec.Namespace, Name: name}
+}
+
+func fillPod(ctx context.Context, env *Env, name string) (string, error) {
+	var pod corev1.Pod
+	err := env.Lab.Kube().Get(ctx, inRelease(name), &pod)
+	if err == nil && pod.Status.PodIP == "" {
+		err = errors.New("the pod has no address yet")
+	}
+	return pod.Status.PodIP, err
+}
+
+func fillService(ctx context.Context, env *Env, name string) (string, error) {
+	var service corev1.Service
+	err := env.Lab.Kube().Get(ctx, inRelease(name), &service)
+	return service.Spec.ClusterIP, err
+}
+
+func fillSecret(ctx context.Context, env *Env, argument string) (string, error) {
+	name, key, _ := strings.Cut(argument, "/")
+	var secret corev1.Secret
+	if err := env.Lab.Kube().Get(ctx, inRelease(name), &secret); err != nil {
+		return "", err
+	}
+	value, ok := secret.Data[key]
+	if !ok {
+		return "", fmt.Errorf("the Secret has no key %q", key)
+	}
+	env.Lab.Hide(string(value))
+	return string(value), nil
+}
+
+func fillFile(ctx context.Context, env *Env, argument string) (string, error) {
+	name, path, _ := strings.Cut(argument, "/")
+	host, err := env.Lab.Host(name)
+	if err != nil {
+		return "", err
+	}
+	data, err := host.ReadFile(ctx, "/"+path)
+	return string(data), err
+}

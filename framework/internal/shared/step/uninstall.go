@@ -1,0 +1,40 @@
+package step
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// Uninstall removes the release.
+type Uninstall struct{}
+
+// Help implements Kind.
+func (*Uninstall) Help() string {
+	return "Uninstalls the release and waits for its pods to stop. As with Helm, claims and the Secrets that jobs made stay. Write `uninstall: {}`."
+}
+
+func (*Uninstall) do(ctx context.Context, env *Env) error {
+	if err := env.Lab.Uninstall(ctx); err != nil {
+		return err
+	}
+	return env.await(ctx, func() Finding {
+		var pods corev1.PodList
+		if err := env.Lab.Kube().List(ctx, &pods, ofRelease...); err != nil {
+			return unknown(err)
+		}
+		for _, pod := range pods.Items {
+			if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed || pod.DeletionTimestamp != nil {
+				return failed(pod.Name+" gone", podState(&pod))
+			}
+		}
+		return Finding{Status: Pass}
+	})
+}
+
+func (*Uninstall) shell() string { return "helm uninstall consul" }
+
+var ofRelease = []client.ListOption{client.InNamespace(labspec.Namespace), client.MatchingLabels{"release": labspec.Release}}

@@ -1,0 +1,156 @@
+package page
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+)
+
+const example = `formatVersion: 1
+id: lost
+title: Servers | clients lose <name>
+topic: Storage
+nature: defect
+story: "It \e[31mfails."
+cause: The cause.
+caveat: Not a real disk.
+confirm: [{run: kubectl get pvc, shows: Pending.}]
+sources: [https://example.com/1]
+charts:
+  default: 0.49.4
+  applies: minimal || >=0.42.0 <2.0.0
+  affected: minimal || <0.49.5 || >=1.0.0
+  proven: [minimal, 0.49.4, 0.49.5]
+  checked: [0.49.4, 1.10.0, 1.4.10, 2.0.3]
+fault:
+  kind: event
+  do: [deletePods: component=server]
+  landed: [pod: {pods: component=server, lacks: Ready}]
+symptom: [log: {pods: component=client, signature: gone}]
+healthy: [pod: {pods: component=client, condition: Ready}]
+signatures:
+  gone: {match: gone, strength: strong, message: "a | b is ` + "`gone`" + `"}
+  old: {match: old, strength: weak, message: Old words, reported: true}
+remedies:
+  - {name: Wipe, claim: no-effect, why: It was not the disk., destroysData: true, do: [delete: persistentvolumeclaim]}
+  - {name: Later only, claim: fix, when: ">1.2.0", do: [{when: ">1.2.0", restart: deployment/later}]}
+  - name: By era
+    claim: workaround
+    do:
+      - {when: minimal, restart: deployment/small}
+      - {when: <1.0.0, restart: deployment/old}
+      - {when: ">=1.0.0", restart: deployment/new}
+  - {name: Small only, claim: fix, when: minimal, do: [{when: minimal, restart: deployment/tiny}]}
+`
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func parse(t *testing.T, text, name string) *scenario.Scenario {
+	t.Helper()
+	s, err := scenario.Parse([]byte(text), name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func inOrder(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing, or out of order, in:\n%s", part, text)
+		}
+	}
+}
+
+func TestPage(t *testing.T) {
+	text := markdown(parse(t, example, "s.yaml"), "reproduce it")
+	inOrder(t, text, marker, "# Servers | clients lose &lt;name>", "**Caveat:** Not a real disk.",
+		"## Symptom", "It fails.", "`Old words` (has other causes too; reported, not reproduced)",
+		"kubectl get pvc", "Pending.", "The cause.",
+		"## Fixes\n", "### Later only", "Only for charts `>1.2.0`. This claim has never been run.", "deployment/later",
+		"### Small only", "Only for the minimal chart. Proven on minimal.", "deployment/tiny",
+		"### By era", "Proven on minimal, 0.49.4.", "On charts `<1.0.0`:", "deployment/old", "On charts `>=1.0.0`:", "deployment/new",
+		"## Fixes that do not work", "It was not the disk.", "This destroys data", "kubectl delete persistentvolumeclaim",
+		"Proven on: minimal, 0.49.4, 0.49.5 (not affected).", "never run, on: 1.10.0, 1.4.10.",
+		"## How the lab causes it", "kubectl delete pod -l component=server", "https://example.com/1", "reproduce it")
+	if strings.Contains(text, "deployment/small") || strings.Count(text, "destroys data") != 1 {
+		t.Errorf("the page has a needless command or warning:\n%s", text)
+	}
+}
+
+func TestTextFitsTheTerminal(t *testing.T) {
+	text := Text(parse(t, example, "s.yaml"), "reproduce it", 50)
+	inOrder(t, text, "lose <name>", "CAVEAT: Not a real disk.", "It fails.", "WARNING: This destroys data", "Proven on: minimal")
+	for line := range strings.SplitSeq(text, "\n") {
+		if len(line) > 50 || strings.Contains(line, "```") {
+			t.Errorf("not fit for 50 columns: %q", line)
+		}
+	}
+}
+
+func TestIndex(t *testing.T) {
+	unproven := strings.NewReplacer("id: lost", "id: other", "topic: Storage\n", "", "minimal || >=0.42.0 <2.0.0", `">=0.49.3"`,
+		"  proven", "#", "  checked", "#").Replace(example)
+	text, err := index("kb", scenario.Catalog{parse(t, example, "kb/a b/scenario.yaml"), parse(t, unproven, "kb/o/scenario.yaml")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const lost, other = "[lost](a%20b/README.md)", "[other](o/README.md)"
+	inOrder(t, text, "### Other", other, "### Storage", lost+` | Servers \| clients lose &lt;name> | defect |`,
+		"| `` a \\| b is `gone` `` | "+lost+", "+other+" |",
+		"| Scenario | minimal | 0.49.x | 1.4.x | 1.10.x | 2.0.x |",
+		lost+" | run | run: 0.49.4, 0.49.5 (not affected) | checked, never run: 1.4.10 | checked, never run: 1.10.0 | n/a |",
+		other+" | n/a | never run | never run | never run | never run |")
+}
+
+func TestOnlyShippedScenariosAreRunByID(t *testing.T) {
+	builtin := scenario.Catalog{parse(t, example, filepath.FromSlash("scenarios/storage/lost/scenario.yaml"))}
+	for folder, want := range map[string]string{"scenarios/storage/lost": "--scenario lost\n", "mine/lost": "--scenario ./scenario.yaml\n"} {
+		dir := filepath.Join(t.TempDir(), folder)
+		write(t, filepath.Join(dir, "scenario.yaml"), example)
+		files, err := Files(dir, builtin)
+		if err != nil || len(files) != 1 {
+			t.Fatalf("have %d pages and %v; want one page and no index", len(files), err)
+		}
+		inOrder(t, files[0].Text, want)
+	}
+}
+
+func TestTwoPagesNeverShareAFile(t *testing.T) {
+	for second, want := range map[string]string{"scenario.yml": "two scenarios", "sub/scenario.yaml": "both a scenario's page and the index"} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, "scenario.yaml"), example)
+		write(t, filepath.Join(dir, second), strings.Replace(example, "id: lost", "id: other", 1))
+		if _, err := Files(dir, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("with %s: have %v, want %q", second, err, want)
+		}
+	}
+}
+
+func TestCodeOutlastsAFenceInIt(t *testing.T) {
+	var d document
+	d.code("sh", "echo\n```\nmore")
+	if want := "````sh\necho\n```\nmore\n````\n"; d.String() != want {
+		t.Errorf("have %q, want %q", d.String(), want)
+	}
+}
+
+func TestReferenceGivesEachKeyItsForm(t *testing.T) {
+	inOrder(t, Reference(), "| **`id`** | text |", "| **`nature`** | `defect`, `misconfiguration`", "| **`symptom`** | [checks](#checks) |",
+		"### `charts`", "| `proven` | list of texts |", "### `timing`", "| `hold` | [time](#forms) |",
+		"### `deletePods`", "Its value: [pods](#forms).", "### `command`", "| **`run`** | text |", "| `((host:NAME))` |")
+}

@@ -1,0 +1,157 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
+)
+
+// Text describes a scenario for a terminal of some width. command is what reproduces it.
+func Text(s *scenario.Scenario, command string, width int) string {
+	d := &document{width: max(width, 40)}
+	d.article(s)
+	d.ending(s, command)
+	return d.String()
+}
+
+// markdown is a scenario's page.
+func markdown(s *scenario.Scenario, command string) string {
+	d := &document{blocks: []string{marker}}
+	d.article(s)
+	d.lab(s)
+	d.ending(s, command)
+	return d.String()
+}
+
+var natures = map[string]string{
+	"defect":           "A defect of some releases.",
+	"misconfiguration": "A misconfiguration, and no defect of a release.",
+	"environment":      "Caused by the environment, and no defect of a release.",
+	"analogue":         "An analogue: the lab imitates a platform that it is not.",
+}
+
+func (d *document) article(s *scenario.Scenario) {
+	d.heading(1, s.Title)
+	d.prose(literal(s.ID) + ". " + natures[s.Nature])
+	if s.Caveat != "" {
+		d.note("Caveat", s.Caveat)
+	}
+	if s.Story != "" || len(s.Signatures) > 0 {
+		d.heading(2, "Symptom")
+		d.prose(s.Story)
+		d.list(messages(s))
+	}
+	if len(s.Confirm) > 0 {
+		d.heading(2, "Confirm it on your own cluster")
+	}
+	for _, probe := range s.Confirm {
+		d.code("sh", probe.Run)
+		d.prose("If this is the failure: " + probe.Shows)
+	}
+	d.heading(2, "Cause")
+	d.prose(s.Cause)
+	d.remedies(s)
+	d.heading(2, "Versions")
+	d.list(versions(s))
+	d.prose(s.Charts.Notes)
+}
+
+func messages(s *scenario.Scenario) (items []string) {
+	for _, sig := range distinct(s) {
+		items = append(items, literal(sig.Message)+remarks(sig))
+	}
+	return items
+}
+
+// distinct returns one signature for each message: the reproduced before the reported, and the strong before the weak.
+func distinct(s *scenario.Scenario) (all []signature.Signature) {
+	for _, reported := range []bool{false, true} {
+		for _, strength := range []signature.Strength{signature.Strong, signature.Weak} {
+			for _, name := range slices.Sorted(maps.Keys(s.Signatures)) {
+				sig := s.Signatures[name]
+				sig.Message = oneLine(sig.Message)
+				if sig.Reported == reported && sig.Strength == strength &&
+					!slices.ContainsFunc(all, func(other signature.Signature) bool { return other.Message == sig.Message }) {
+					all = append(all, sig)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func remarks(sig signature.Signature) string {
+	var all []string
+	if sig.Strength == signature.Weak {
+		all = append(all, "has other causes too")
+	}
+	if sig.Reported {
+		all = append(all, "reported, not reproduced")
+	}
+	if all == nil {
+		return ""
+	}
+	return " (" + strings.Join(all, "; ") + ")"
+}
+
+func (d *document) lab(s *scenario.Scenario) {
+	chart := s.Charts.Default
+	d.heading(2, "How the lab causes it")
+	machines := "one node"
+	if s.Lab.Workers > 0 {
+		machines = fmt.Sprintf("%d nodes", s.Lab.Workers+1)
+	}
+	hosts := slices.Sorted(maps.Keys(s.Lab.Hosts))
+	if len(hosts) > 0 {
+		machines += ", and these machines outside it: " + strings.Join(hosts, ", ")
+	}
+	d.prose("The lab is a kind cluster of " + machines + ". Do not repeat these steps on a cluster that you need.")
+	for _, name := range hosts {
+		if config := s.Lab.Hosts[name].Config; len(config) > 0 {
+			d.prose("The agent's configuration on " + name + ":")
+			d.values(config)
+		}
+	}
+	d.steps("Before the installation:", s.Lab.Before.On(chart).Shell())
+	d.prose("The values, on chart " + chart + ":")
+	d.values(s.Values(chart))
+	d.steps("After the installation:", s.Lab.After.On(chart).Shell())
+	if len(s.Fault.Do) > 0 {
+		d.steps("The fault, once the lab has been seen healthy:", s.Fault.Do.On(chart).Shell())
+		return
+	}
+	d.prose("This lab is broken from the start, so a cure is its control.")
+	d.steps("What the user then does:", s.Trigger.On(chart).Shell())
+}
+
+func (d *document) values(values labspec.Values) {
+	text, _ := yaml.Marshal(values) // the loader admits nothing that cannot be written
+	d.code("yaml", string(text))
+}
+
+func (d *document) steps(lead, commands string) {
+	if commands != "" {
+		d.prose(lead)
+		d.code("sh", commands)
+	}
+}
+
+func (d *document) ending(s *scenario.Scenario, command string) {
+	if len(s.Sources) > 0 {
+		d.heading(2, "Sources")
+		d.list(s.Sources)
+	}
+	d.heading(2, "Reproduce it")
+	d.code("sh", command)
+}
+
+// Topic is the heading under which a scenario is listed.
+func Topic(s *scenario.Scenario) string { return cmp.Or(oneLine(s.Topic), "Other") }

@@ -1,0 +1,103 @@
+package report
+
+import (
+	_ "embed" // the page's template and style
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	pageStyle string
+)
+
+type pageView struct {
+	Style             template.CSS
+	Summary           string
+	Tone              tone
+	Answers, Warnings []string
+	Grid              grid
+	Runs              []runView
+}
+
+type runView struct {
+	*matrix.Entry
+	Name, Headline, Setting, EvidenceTitle string
+	Tone                                   tone
+	Open                                   bool
+	Timeline                               []phaseView
+	Lists                                  []listView
+}
+
+// phaseView places a phase on the run's time axis, in percent.
+type phaseView struct {
+	result.Phase
+	Kind         string
+	Start, Width float64
+}
+
+type listView struct {
+	Title string
+	Items []string
+}
+
+// page writes one file that runs no script and loads nothing.
+func page(w io.Writer, r *matrix.Results) error {
+	t, err := template.New("page").Funcs(template.FuncMap{"duration": duration}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	view := pageView{Style: template.CSS(pageStyle), Answers: answers(r), Warnings: warnings(r), Grid: newGrid(r)}
+	view.Summary, view.Tone = summary(r)
+	for i := range r.Runs {
+		e := &r.Runs[i]
+		run := &e.Run
+		var images []string
+		for _, image := range run.Images {
+			images = append(images, image.Role+": "+image.Ran)
+		}
+		view.Runs = append(view.Runs, runView{
+			Entry: e, Name: e.Place().String(), Headline: headline(run), Setting: setting(run), EvidenceTitle: evidenceTitle(run),
+			Tone: toneOf(run), Open: len(r.Runs) == 1 || noteworthy(e), Timeline: timeline(run.Phases),
+			Lists: []listView{
+				{"Notes", caveats(run)}, {"Substituted images", substitutions(run)}, {"Overridden values", overrides(run)},
+				{"Speed-ups", run.SpeedUps}, {"Images", images},
+			},
+		})
+	}
+	return t.Execute(w, view)
+}
+
+func timeline(phases []result.Phase) []phaseView {
+	total := 0.001
+	for _, phase := range phases {
+		total += max(phase.Seconds, 0)
+	}
+	views, start := make([]phaseView, len(phases)), 0.0
+	for i, phase := range phases {
+		width := 100 * max(phase.Seconds, 0) / total
+		views[i] = phaseView{phase, kindOf(phase), start, width}
+		start += width
+	}
+	return views
+}
+
+// kindOf is the class that colours a phase.
+func kindOf(phase result.Phase) string {
+	switch name, _, _ := strings.Cut(phase.Name, ":"); {
+	case phase.Failed:
+		return "failed"
+	case name == "control", name == "observe", name == "confirm":
+		return "watch"
+	case name == "fault", name == "remedy":
+		return name
+	default:
+		return "setup"
+	}
+}

@@ -1,0 +1,133 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+)
+
+// The sentences that every format says about a run.
+
+const (
+	uncontrolled = "controlled: false. This run never saw the lab healthy, so it does not show that the fault caused the symptom."
+	minimalOnly  = "A run on the minimal chart shows a mechanism. It says nothing about a released chart version."
+)
+
+// verdict is the word for a run. An interrupted run has no verdict, whatever its field holds.
+func verdict(r *result.Run) string {
+	if r.Interrupted {
+		return "interrupted"
+	}
+	return string(r.Verdict)
+}
+
+func toneOf(r *result.Run) tone {
+	switch code := r.ExitCode(); {
+	case code == result.ExitClaim:
+		return bad
+	case code != result.ExitOK:
+		return warning
+	case r.Verdict == result.NotApplicable:
+		return quiet
+	default:
+		return good
+	}
+}
+
+// standing sets the run against what its scenario expects.
+func standing(r *result.Run) string {
+	switch {
+	case r.Interrupted:
+		return "stopped before the end"
+	case r.Verdict == result.LabError:
+		return "this says nothing about Consul"
+	case r.AsExpected:
+		return "as expected"
+	case r.Expected != "" && r.Expected != r.Verdict:
+		return "expected " + string(r.Expected)
+	}
+	refuted := 0
+	for _, remedy := range r.Remedies {
+		if remedy.Refuted() {
+			refuted++
+		}
+	}
+	if refuted == 0 {
+		return "not as expected"
+	}
+	return "but " + plural(refuted, "claim") + " did not hold"
+}
+
+// headline is the verdict with the scenario's nature beside it.
+func headline(r *result.Run) string {
+	if r.Nature == "" || r.Interrupted || r.Verdict == result.LabError {
+		return verdict(r) + ", " + standing(r)
+	}
+	return fmt.Sprintf("%s (%s), %s", verdict(r), r.Nature, standing(r))
+}
+
+// setting names what the run ran on.
+func setting(r *result.Run) string {
+	parts := []string{"chart " + r.Chart}
+	if r.ChartOrigin != "" && r.Chart != labspec.Minimal {
+		parts[0] += " (" + r.ChartOrigin + ")"
+	}
+	if r.Kubernetes != "" {
+		parts = append(parts, "Kubernetes "+r.Kubernetes)
+	}
+	if r.Consul != "" {
+		parts = append(parts, "Consul "+r.Consul)
+	}
+	return strings.Join(append(parts, duration(r.Seconds)), ", ")
+}
+
+// judged reports whether the run says something about Consul.
+func judged(r *result.Run) bool {
+	return !r.Interrupted && (r.Verdict == result.Reproduced || r.Verdict == result.NotAffected)
+}
+
+// caveats are what a reader must know to weigh the verdict.
+func caveats(r *result.Run) []string {
+	var notes []string
+	if judged(r) && !r.Controlled {
+		notes = append(notes, uncontrolled)
+	}
+	said := slices.ContainsFunc(r.Notes, func(note string) bool { return strings.Contains(note, "mechanism") })
+	if judged(r) && r.Chart == labspec.Minimal && !said {
+		notes = append(notes, minimalOnly)
+	}
+	return append(notes, r.Notes...)
+}
+
+func evidenceTitle(r *result.Run) string {
+	if r.Verdict == result.Reproduced && !r.Interrupted {
+		return "Symptom"
+	}
+	return "Seen"
+}
+
+// surprising reports whether a reader needs to see what a remedy led to.
+func surprising(r result.Remedy) bool {
+	return r.Refuted() || r.Observed == result.DifferentFailure || r.Observed == result.Rejected
+}
+
+func substitutions(r *result.Run) []string {
+	var lines []string
+	for _, image := range r.Images {
+		if image.Wanted != "" && image.Ran != image.Wanted {
+			lines = append(lines, fmt.Sprintf("%s: %s in place of %s", image.Role, image.Ran, image.Wanted))
+		}
+	}
+	return lines
+}
+
+func overrides(r *result.Run) []string {
+	var lines []string
+	for _, o := range r.Overrides {
+		lines = append(lines, fmt.Sprintf("%s: %s -> %s (%s)", o.Key, o.From, o.To, o.Reason))
+	}
+	return lines
+}
