@@ -20,7 +20,9 @@ func TestAKilledContainerIsALabError(t *testing.T) {
 			t.Parallel()
 			p := start(t, nil)
 			p.reach(phase)
-			engine(t, "kill", p.container(victim))
+			// The oldest lab is that of the fix, which is the first to reach each phase and the last to end.
+			all := p.containers(victim)
+			engine(t, "kill", all[len(all)-1])
 			if ended := p.wait(); ended.Code != 3 || ended.Verdict != "lab-error" || !strings.Contains(ended.Reason, victim) {
 				t.Errorf("have %+v, want a lab error that names %s", ended, victim)
 			}

@@ -153,14 +153,14 @@ func (p *process) wait() (ended outcome) {
 	return ended
 }
 
-// container returns the name of the lab's container that has this ending.
-func (p *process) container(ending string) string {
+// containers returns the names of the run's containers that have this ending, the newest first.
+func (p *process) containers(ending string) []string {
 	p.Helper()
-	name := engine(p.T, "ps", "--format", "{{.Names}}", "--filter", "name=repro-"+p.id+".*"+ending+"$")
-	if name == "" {
-		p.Fatalf("the lab has no %s", ending)
+	names := strings.Fields(engine(p.T, "ps", "--format", "{{.Names}}", "--filter", "name=repro-"+p.id+".*"+ending+"$"))
+	if len(names) == 0 {
+		p.Fatalf("no lab has a container that ends in %q", ending)
 	}
-	return name
+	return names
 }
 
 func requireNothingLeft(t *testing.T, id string) {

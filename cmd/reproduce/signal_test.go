@@ -28,7 +28,7 @@ func (p *process) holdCtrlC() outcome {
 func TestCtrlCInEveryPhase(t *testing.T) {
 	needEngine(t)
 	t.Parallel()
-	for _, phase := range []string{"prepare", "cluster", "install", "control", "fault", "observe", "remedy", "undo", "confirm"} {
+	for _, phase := range []string{"prepare", "cluster", "install", "control", "fault", "observe", "remedy", "persist", "confirm"} {
 		t.Run(phase, func(t *testing.T) {
 			t.Parallel()
 			p := start(t, nil, "--keep")
@@ -68,8 +68,8 @@ func TestCleanAfterKill(t *testing.T) {
 	needEngine(t)
 	t.Parallel()
 	p := start(t, nil)
-	p.reach("control")
-	volumes := strings.Fields(engine(t, "inspect", "--format", "{{range .Mounts}}{{.Name}} {{end}}", p.container("control-plane"), p.container("host-vm")))
+	p.reach("remedy") // by then the other arms are up
+	volumes := strings.Fields(engine(t, append([]string{"inspect", "--format", "{{range .Mounts}}{{.Name}} {{end}}"}, p.containers("")...)...))
 	if len(volumes) == 0 {
 		t.Error("the node has no volume to look for")
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/consul-repro/consul-repro/framework/internal/prove/batch"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
@@ -34,16 +35,16 @@ gets its own answer. Runs stop at the symptom. A version that gives no clear ver
 		if err != nil {
 			return err
 		}
-		b := &batch{scenarios: map[string]*scenario.Scenario{s.ID: s}, out: *out, format: format.value}
-		if b.options, err = lab.options(a); err != nil {
+		b := &batch.Batch{Scenarios: map[string]*scenario.Scenario{s.ID: s}, Out: *out}
+		if b.Options, err = lab.options(a); err != nil {
 			return err
 		}
-		b.options.UntilSymptom = true
-		lines, err := matrix.Between(*from, *to, index(cmd.Context(), b.options.Source))
+		b.Options.UntilSymptom = true
+		lines, err := matrix.Between(*from, *to, index(cmd.Context(), b.Options.Source))
 		if err != nil {
 			return err
 		}
-		return a.runBatch(b, func(r matrix.Runner) (*matrix.Results, error) {
+		return a.runBatch(b, format.value, func(r matrix.Runner) (*matrix.Results, error) {
 			return r.Bisect(cmd.Context(), matrix.Cell{Scenario: s.ID, Kubernetes: *kubernetes}, lines)
 		})
 	}

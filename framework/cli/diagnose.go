@@ -14,7 +14,6 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 func (a *app) diagnoseCommand() *cobra.Command {
@@ -27,9 +26,13 @@ All inputs are taken as one case. It needs no Docker. The exit code is 0 if some
   reproduce diagnose consul-debug.tar.gz events.txt --chart 0.49.4`,
 	}
 	chart := cmd.Flags().String("chart", "", "the chart `version` that is installed; the default is the one in chart labels, if any")
-	format := outputFlag(cmd, "text", "json")
+	format, names := outputFlag(cmd, "text", "json"), addNameFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
-		report, err := a.diagnose(cmd.Context(), inputs, *chart)
+		target, err := names.target()
+		if err != nil {
+			return err
+		}
+		report, err := a.diagnose(cmd.Context(), inputs, *chart, target)
 		if err != nil {
 			return err
 		}
@@ -48,7 +51,7 @@ All inputs are taken as one case. It needs no Docker. The exit code is 0 if some
 
 var installedChart = regexp.MustCompile(`^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)
 
-func (a *app) diagnose(ctx context.Context, inputs []string, given string) (*diagnose.Report, error) {
+func (a *app) diagnose(ctx context.Context, inputs []string, given string, target labspec.Target) (*diagnose.Report, error) {
 	// helm list shows a chart as "consul-0.49.4".
 	chart := strings.TrimPrefix(strings.TrimPrefix(given, "consul-"), "v")
 	if given != "" && chart != labspec.Minimal && !installedChart.MatchString(chart) {
@@ -58,7 +61,10 @@ func (a *app) diagnose(ctx context.Context, inputs []string, given string) (*dia
 	if err != nil {
 		return nil, err
 	}
-	diagnosis, err := diagnose.New(failuresOf(catalog, chart))
+	if catalog, err = catalog.For(target); err != nil {
+		return nil, err
+	}
+	diagnosis, err := diagnose.New(diagnose.FailuresOf(catalog, chart, a.invocation()))
 	if err != nil {
 		return nil, err
 	}
@@ -94,44 +100,4 @@ func readInputs(ctx context.Context, diagnosis *diagnose.Diagnosis, inputs []str
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-}
-
-// failuresOf gives diagnosis its view of the catalogue. Remedies are those for the chart, or with none, for the default.
-func failuresOf(catalog scenario.Catalog, chart string) []diagnose.Failure {
-	var failures []diagnose.Failure
-	for _, s := range catalog {
-		failure := diagnose.Failure{
-			ID: s.ID, Title: s.Title, Cause: strings.TrimSpace(s.Cause), Signatures: s.Signatures,
-			Charts: occursOn(s), Proven: s.Charts.Proven, Reproduce: "reproduce --scenario " + s.ID,
-		}
-		on := s.Charts.Default
-		if chart != "" && s.Expects(chart) == result.Reproduced {
-			on = chart
-			failure.Reproduce += " --chart " + chart
-		}
-		if len(s.Confirm) > 0 {
-			shows := strings.Join(strings.Fields(s.Confirm[0].Shows), " ")
-			failure.Confirm = strings.TrimSpace(s.Confirm[0].Run) + "\n# " + shows
-		}
-		for _, r := range s.Remedies {
-			if !r.When.Holds(on) {
-				continue
-			}
-			remedy := diagnose.Remedy{Name: r.Name, Claim: r.Claim, Why: strings.TrimSpace(r.Why), Commands: r.Commands(on)}
-			if r.DestroysData {
-				remedy.Warning = "confirm the diagnosis, and save what you can (consul snapshot save), before you do this."
-			}
-			failure.Remedies = append(failure.Remedies, remedy)
-		}
-		failures = append(failures, failure)
-	}
-	return failures
-}
-
-// occursOn returns the charts that can have a failure. That the lab cannot run an old chart does not clear that chart.
-func occursOn(s *scenario.Scenario) labspec.Charts {
-	if s.Charts.Affected != "" || s.Charts.Applies == "" {
-		return s.Charts.Affected
-	}
-	return s.Charts.Applies + " || <" + labspec.Charts(s.Charts.Default)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +22,9 @@ func builtInCatalog(t testing.TB) scenario.Catalog {
 	return catalog
 }
 
-func builtInFailures(t testing.TB) []diagnose.Failure { return failuresOf(builtInCatalog(t), "") }
+func builtInFailures(t testing.TB) []diagnose.Failure {
+	return diagnose.FailuresOf(builtInCatalog(t), "", "reproduce")
+}
 
 func diagnosisOf(t testing.TB, failures []diagnose.Failure, input io.Reader) *diagnose.Report {
 	t.Helper()
@@ -75,16 +78,18 @@ func TestDiagnoseCommand(t *testing.T) {
 	}
 }
 
-func TestFailuresOf(t *testing.T) {
-	failure := failuresOf(scenario.Catalog{{
-		Charts:   scenario.Charts{Default: "0.49.8", Applies: ">=0.42.0 <1.0.0"},
-		Remedies: []scenario.Remedy{{Name: "Start afresh", DestroysData: true}, {Name: "For the lab's own chart", When: "minimal"}},
-	}}, "")[0]
-	if !failure.Charts.Holds("0.20.1") || !failure.Charts.Holds("0.49.8") || failure.Charts.Holds("1.4.10") {
-		t.Errorf("have charts %q, want all before 1.0", failure.Charts)
+func TestADefectIsRuledOutOnlyWhereItCannotHappen(t *testing.T) {
+	find := func(chart string) diagnose.Failure {
+		all := diagnose.FailuresOf(builtInCatalog(t), chart, "reproduce")
+		return all[slices.IndexFunc(all, func(f diagnose.Failure) bool { return f.ID == "acl-token-deleted" })]
 	}
-	if len(failure.Remedies) != 1 || failure.Remedies[0].Warning == "" {
-		t.Errorf("have remedies %+v, want one with a warning", failure.Remedies)
+	failure := find("0.49.8")
+	if !failure.Charts.Holds("0.49.8") || failure.Charts.Holds("1.4.10") {
+		t.Errorf("have charts %q, want those before 1.0", failure.Charts)
+	}
+	// The upgrade to 0.49.5 would be a downgrade.
+	if have, older := len(failure.Remedies), len(find("0.49.4").Remedies); have != 2 || older != 3 {
+		t.Errorf("have %d remedies on 0.49.8 and %d on 0.49.4, want 2 and 3", have, older)
 	}
 }
 

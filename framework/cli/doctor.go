@@ -19,8 +19,10 @@ It pulls no image and changes no setting. It exits 3 if a run cannot work.`,
 	ref := cmd.Flags().String("chart", "", "the chart that a run would use (`minimal|VERSION|PATH`)")
 	kubernetes := cmd.Flags().String("kubernetes", "", "the `version` of Kubernetes; the default is 1.34")
 	format, lab := outputFlag(cmd, "text", "json"), addLabFlags(cmd)
-	// These two are accepted, so that a run's flags can be pasted, and make no difference here.
-	cmd.Flag("values").Hidden, cmd.Flag("real-time").Hidden = true, true
+	// These are accepted, so that a run's flags can be pasted, and make no difference here.
+	for _, name := range []string{"values", "real-time", "release", "namespace", "global-name"} {
+		cmd.Flag(name).Hidden = true
+	}
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		o, err := lab.options(a)

@@ -12,6 +12,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/uservalues"
 )
 
@@ -54,15 +55,31 @@ func untilFlag(cmd *cobra.Command) *choice {
 	return until
 }
 
+// nameFlags name an installation of the chart.
+type nameFlags struct{ release, namespace, globalName string }
+
+func addNameFlags(cmd *cobra.Command) *nameFlags {
+	f := &nameFlags{}
+	cmd.Flags().StringVar(&f.release, "release", "", "the Helm release's `name`; the default is consul")
+	cmd.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the release's `namespace`; the default is default")
+	cmd.Flags().StringVar(&f.globalName, "global-name", "", "the release's global.name, if it sets one: the `prefix` of its objects' names")
+	return f
+}
+
+func (f *nameFlags) target() (labspec.Target, error) {
+	return labspec.NewTarget(f.release, f.namespace, f.globalName)
+}
+
 // labFlags are the flags of every command that makes labs.
 type labFlags struct {
 	repo, registry  string
 	replace, values []string
 	realTime        bool
+	names           *nameFlags
 }
 
 func addLabFlags(cmd *cobra.Command) *labFlags {
-	f := &labFlags{}
+	f := &labFlags{names: addNameFlags(cmd)}
 	cmd.Flags().StringVar(&f.repo, "chart-repo", "", "another chart repository, or a folder of chart archives (`URL|DIR`)")
 	cmd.Flags().StringVar(&f.registry, "registry", "", "take each image as `PREFIX`/repository:tag")
 	cmd.Flags().StringArrayVar(&f.replace, "image", nil, "replace the node, consul, control-plane or envoy image (`ROLE=REF`)")
@@ -76,7 +93,10 @@ func (f *labFlags) options(a *app) (o run.Options, err error) {
 	o = run.Options{
 		Source:   chart.Source{Repo: f.repo, Offline: a.offline},
 		Images:   images.Options{Registry: f.registry, Offline: a.offline},
-		RealTime: f.realTime,
+		RealTime: f.realTime, Release: f.names.release, Namespace: f.names.namespace, GlobalName: f.names.globalName,
+	}
+	if _, err := f.names.target(); err != nil {
+		return o, err
 	}
 	if o.Images.Replace, err = images.ParseReplace(f.replace); err != nil {
 		return o, err

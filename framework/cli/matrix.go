@@ -1,22 +1,17 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/batch"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
-	"github.com/consul-repro/consul-repro/internal/docker"
 )
 
 func (a *app) matrixCommand() *cobra.Command {
@@ -53,42 +48,43 @@ func (a *app) matrixCommand() *cobra.Command {
 				return fmt.Errorf("--%s is %d: want 1 or more", flag, n)
 			}
 		}
-		b := &batch{out: *out, format: format.value}
-		if b.shard, err = matrix.ParseShard(*shard); err != nil {
+		b := &batch.Batch{Out: *out}
+		if b.Shard, err = matrix.ParseShard(*shard); err != nil {
 			return err
 		}
-		if b.options, err = lab.options(a); err != nil {
+		if b.Options, err = lab.options(a); err != nil {
 			return err
 		}
-		b.options.UntilSymptom = until.value != ""
+		b.Options.UntilSymptom, b.Options.Labs = until.value != "", *parallel
 		axes := matrix.Axes{Kubernetes: *kubernetes, Repeat: *repeat}
 		var named []string
-		if b.scenarios, named, err = a.chooseScenarios(*refs); err != nil {
+		if b.Scenarios, named, err = a.chooseScenarios(*refs); err != nil {
 			return err
 		}
-		for id := range b.scenarios {
+		for id := range b.Scenarios {
 			axes.Scenarios = append(axes.Scenarios, id)
 		}
-		if axes.Charts, err = matrix.Select(strings.Join(*charts, ","), index(ctx, b.options.Source)); err != nil {
+		if axes.Charts, err = matrix.Select(strings.Join(*charts, ","), index(ctx, b.Options.Source)); err != nil {
 			return err
 		}
-		plan, err := matrix.Plan(axes, max(b.shard.Count, *jobs), b.cost)
+		plan, err := matrix.Plan(axes, max(b.Shard.Count, *jobs), b.Cost)
 		if err != nil {
 			return err
 		}
 		if *jobs > 0 {
 			return a.printJobs(plan, named, axes.Charts)
 		}
-		if err := b.checkAxes(ctx, axes); err != nil {
+		if err := b.CheckAxes(ctx, axes); err != nil {
 			return err
 		}
-		return a.runBatch(b, func(r matrix.Runner) (*matrix.Results, error) {
-			owed := (&matrix.Results{Plan: plan, Shard: b.shard}).Owed()
-			if *parallel == 0 {
-				*parallel = b.room(ctx, owed)
-			}
-			b.progress.Note(fmt.Sprintf("Cells: %d, up to %d at a time", len(owed), *parallel))
-			return r.Run(ctx, plan, b.shard, *parallel)
+		labs, err := b.Labs(ctx)
+		if err != nil {
+			return err
+		}
+		return a.runBatch(b, format.value, func(r matrix.Runner) (*matrix.Results, error) {
+			owed := (&matrix.Results{Plan: plan, Shard: b.Shard}).Owed()
+			b.Progress.Note(fmt.Sprintf("Cells: %d, in up to %d labs at a time", len(owed), labs))
+			return r.Run(ctx, plan, b.Shard, labs)
 		})
 	}
 	return cmd
@@ -122,55 +118,6 @@ func (a *app) chooseScenarios(refs []string) (chosen map[string]*scenario.Scenar
 		chosen[s.ID] = s
 	}
 	return chosen, named, nil
-}
-
-// nodes is the size of a cell's lab, or 0 if it needs none. The version of a chart at a path is not known yet.
-func (b *batch) nodes(cell matrix.Cell) int {
-	s := b.scenarios[cell.Scenario]
-	if _, noPath := os.Stat(cell.Chart); noPath != nil && s.Expects(cell.Chart) == result.NotApplicable {
-		return 0
-	}
-	return 1 + s.Lab.Workers
-}
-
-// cost guesses how long a cell takes. Building a lab and breaking it counts as two remedies.
-func (b *batch) cost(cell matrix.Cell) int {
-	s, steps := b.scenarios[cell.Scenario], 2
-	for _, remedy := range s.Remedies {
-		if !b.options.UntilSymptom && s.Expects(cell.Chart) == result.Reproduced && remedy.When.Holds(cell.Chart) {
-			steps++
-		}
-	}
-	return steps * b.nodes(cell)
-}
-
-// room is how many of the cells the engine can hold. With no engine, each cell says so itself.
-func (b *batch) room(ctx context.Context, cells []matrix.Planned) int {
-	var nodes []int
-	for _, p := range cells {
-		if n := b.nodes(p.Cell); n > 0 {
-			nodes = append(nodes, n)
-		}
-	}
-	engine, _ := docker.Info(ctx)
-	return matrix.Parallel(engine.NCPU, engine.MemTotal, nodes)
-}
-
-// checkAxes finds a misspelt version before the first lab starts. Any other failure is left to the cells that it hits.
-func (b *batch) checkAxes(ctx context.Context, axes matrix.Axes) error {
-	for _, version := range axes.Kubernetes {
-		if _, err := b.options.Images.Node(ctx, version); errors.Is(err, images.ErrUsage) {
-			return err
-		}
-	}
-	for _, ref := range axes.Charts {
-		if _, err := b.options.Source.Load(ctx, ref); errors.Is(err, chart.ErrBadRef) {
-			return err
-		} else if errors.Is(err, chart.ErrUnreachable) {
-			break
-		}
-	}
-	return nil
 }
 
 // printJobs lists the shards that have a cell. Each names the exact charts, so that all of them make the same plan.

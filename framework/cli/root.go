@@ -11,9 +11,12 @@ import (
 	"os/signal"
 	"syscall"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"github.com/consul-repro/consul-repro/framework/internal/prove/lab"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
@@ -26,6 +29,7 @@ func Main(builtin fs.FS) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	lab.SetUpProcess()
 	return (&app{builtin: builtin, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).main(ctx, os.Args[1:])
 }
 
@@ -89,7 +93,9 @@ func (a *app) main(ctx context.Context, args []string) int {
 		return result.ExitOK
 	}
 	ended := exit{result.ExitUsage, err}
-	errors.As(err, &ended)
+	if !errors.As(err, &ended) && errors.As(err, &access.LabError{}) {
+		ended.code = result.ExitLab
+	}
 	if ctx.Err() != nil {
 		return result.ExitInterrupted
 	}
@@ -119,6 +125,15 @@ func (a *app) catalog() (scenario.Catalog, error) {
 		}
 	}
 	return all, nil
+}
+
+// invocation is how a printed command must start in order to know the same scenarios.
+func (a *app) invocation() string {
+	command := []string{"reproduce"}
+	for _, dir := range a.catalogs {
+		command = append(command, "--catalog", dir)
+	}
+	return shellescape.QuoteCommand(command)
 }
 
 // find returns the scenario with an id, or at a path.

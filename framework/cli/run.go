@@ -28,7 +28,7 @@ scenario; 3 the lab failed; 130 interrupted, and cleaned up.`,
 	ref := cmd.Flags().String("scenario", "", "the scenario's id, or the path of its file (`ID|PATH`)")
 	chart := cmd.Flags().String("chart", "", "the chart to test (`minimal|VERSION|PATH`); the default is the scenario's")
 	kubernetes := cmd.Flags().String("kubernetes", "", "the `version` of Kubernetes; the default is 1.34")
-	keep := cmd.Flags().Bool("keep", false, "leave the last lab running, and say how to enter it")
+	keep := cmd.Flags().Bool("keep", false, "leave the untreated lab running, and that of any remedy whose claim failed")
 	out := cmd.Flags().String("out", "", "a `folder` for result.json, logs, events and values")
 	until, format, lab := untilFlag(cmd), outputFlag(cmd, "text", "json"), addLabFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("scenario", a.completeScenario) // the flag exists

@@ -17,7 +17,7 @@ type assessment struct{ name, problem string }
 func assess(s *scenario.Scenario, ran *result.Run) (all []assessment) {
 	add := func(name, problem string) { all = append(all, assessment{name, mask.Printable(problem)}) }
 	switch {
-	case len(s.Fault.Do) > 0:
+	case s.HasControl():
 		add("control", phaseProblem(ran, "control"))
 	case ran.Controlled:
 		add("control", "") // in a lab that is broken from the start, the cure is the control
@@ -32,7 +32,7 @@ func assess(s *scenario.Scenario, ran *result.Run) (all []assessment) {
 	return all
 }
 
-// phaseProblem judges the first phase of a name. Later ones belong to the fresh labs of remedies.
+// phaseProblem judges the first phase of a name. That is the untreated arm's.
 func phaseProblem(ran *result.Run, name string) string {
 	for _, phase := range ran.Phases {
 		if phase.Name == name && phase.Failed {

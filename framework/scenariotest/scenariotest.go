@@ -2,9 +2,9 @@
 //
 //	func TestScenarios(t *testing.T) { scenariotest.Run(t, "scenarios") }
 //
-// Each scenario is a parallel subtest with a lab of its own, and shows as an e2e-framework feature whose assessments
+// Each scenario is a parallel subtest with labs of its own, and shows as an e2e-framework feature whose assessments
 // are the control, the fault, the verdict and each remedy. Only -short, and a chart on which the scenario is not
-// applicable, skip it. Ctrl-C and the approach of go test's -timeout end the run and remove its lab.
+// applicable, skip it. Ctrl-C and the approach of go test's -timeout end the run and remove its labs.
 //
 // The environment stands in for the command's flags. Give paths in full, since a test runs in its package's folder.
 //
@@ -13,6 +13,7 @@
 //	REPRODUCE_CHART_REPO  --chart-repo
 //	REPRODUCE_REGISTRY    --registry
 //	REPRODUCE_IMAGE       --image, as ROLE=REF,ROLE=REF
+//	REPRODUCE_LABS        how many labs the machine holds at once
 //	REPRODUCE_OUT         a folder in which each run gets an --out folder of its own
 package scenariotest
 
@@ -90,7 +91,7 @@ func prove(t *testing.T, s *scenario.Scenario) {
 		t.Fatal(err)
 	}
 	if ran.Interrupted {
-		t.Fatalf("stopped, and the lab removed: %v", context.Cause(ctx))
+		t.Fatalf("stopped, and its labs removed: %v", context.Cause(ctx))
 	}
 	present(t, s, ran)
 }
@@ -129,8 +130,11 @@ func present(t *testing.T, s *scenario.Scenario, ran *result.Run) {
 // logged shows the phases under -v, and after a failure.
 type logged struct{ t *testing.T }
 
-func (logged) Begin(string)       {}
-func (logged) Status(string)      {}
+func (logged) Begin(_, _ string)  {}
+func (logged) Status(_, _ string) {}
 func (l logged) Note(text string) { l.t.Log(text) }
 
-func (l logged) End(phase result.Phase) { l.t.Logf("%6.1fs  %s", phase.Seconds, phase.Name) }
+func (l logged) End(phase result.Phase) {
+	kind, _, _ := strings.Cut(phase.Name, ":")
+	l.t.Logf("%6.1fs  %-8s %s", phase.Seconds, kind, phase.Arm)
+}

@@ -7,7 +7,7 @@ nature: misconfiguration
 story: Port 8500 refuses connections.
 cause: The agent listens elsewhere.
 charts: {default: 0.49.8}
-timing: {patience: 1s}
+timing: {window: 5s}
 
 lab:
   hosts:
@@ -36,8 +36,6 @@ remedies:
     claim: no-effect
     do:
       - agent: {host: vm, config: {log_level: debug}}
-    undo:
-      - agent: {host: vm, config: {log_level: info}}
   - name: Move the port back
     claim: fix
     do:

@@ -13,9 +13,9 @@ cause: |
   logs out, which deletes the token. When the liveness probe fails, the kubelet runs that hook and restarts only the
   main container, which then reads a token that no longer exists.
 confirm:
-  - run: kubectl logs -l component=connect-injector --tail=-1 | grep 'failed to register service'
+  - run: kubectl -n ((namespace)) logs -l release=((release)),component=connect-injector --tail=-1 | grep 'failed to register service'
     shows: Lines that end in `403 (ACL not found)`.
-  - run: kubectl get pods -l component=connect-injector
+  - run: kubectl -n ((namespace)) get pods -l release=((release)),component=connect-injector
     shows: A restart count above zero.
 sources:
   - https://github.com/hashicorp/consul-k8s/pull/1914
@@ -24,6 +24,7 @@ charts:
   applies: minimal || >=0.42.0
   why: Before 0.42.0 the injector has a static token, and never logs in or out.
   affected: minimal || >=0.42.0 <0.49.5
+  occurs: minimal || >=0.42.0 <1.0.0
   notes: |
     0.49.5 removes the liveness probe, from the catalog sync Deployment too. Charts from 1.0 on never had the hook.
 
@@ -40,12 +41,16 @@ lab:
 
 fault:
   kind: event
-  # Killing the process would skip the preStop hook.
+  # Killing the process would skip the preStop hook. A liveness probe keeps the block up until it has restarted the container.
   do:
     - blockPort: {pods: component=connect-injector, port: 9445, until: restarted, atMost: 40s}
     - wait: [pod: {pods: component=connect-injector, condition: Ready}]
   landed:
     - event: {pods: component=connect-injector, reason: Unhealthy}
+    # The readiness probe alone gives that event. Where there is a liveness probe, it must have done its work.
+    - anyOf:
+        - event: {pods: component=connect-injector, reason: Killing}
+        - object: {of: pod component=connect-injector, expect: "!has(it.spec.containers[0].livenessProbe)", show: "{.metadata.name} has no liveness probe"}
 trigger:
   - meshApp: {name: web}
 symptom:
@@ -53,7 +58,7 @@ symptom:
   - {when: published, log: {pods: app=web, signature: never-registered}}
 healthy:
   - pod: {pods: app=web, condition: Initialized}
-  - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: service, name: ((app))-sidecar-proxy}
+  - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: service, name: ((app))-sidecar-proxy}
 
 signatures:
   token-rejected:
@@ -87,7 +92,7 @@ remedies:
   - name: Restart the injector
     claim: workaround
     why: A new pod runs the init container and logs in again. The next failed liveness probe brings the failure back.
-    do: [restart: deployment/consul-connect-injector]
+    do: [restart: deployment/((prefix))-connect-injector]
   - name: Upgrade to chart 0.49.5
     claim: fix
     when: <0.49.5
@@ -99,6 +104,6 @@ remedies:
     why: This is the change that chart 0.49.5 makes.
     do:
       - patch:
-          object: deployment/consul-connect-injector
+          object: deployment/((prefix))-connect-injector
           json: '[{"op": "remove", "path": "/spec/template/spec/containers/0/livenessProbe"}]'
           rollout: true

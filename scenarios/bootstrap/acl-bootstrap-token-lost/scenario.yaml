@@ -11,7 +11,7 @@ cause: |
   The job runs on each upgrade, with the token in the Secret `consul-bootstrap-acl-token`. Without the Secret it tries
   to bootstrap again, which servers that have kept their data refuse.
 confirm:
-  - run: kubectl get secret/consul-bootstrap-acl-token pvc/data-default-consul-server-0
+  - run: kubectl -n ((namespace)) get secret/((prefix))-bootstrap-acl-token pvc/data-((namespace))-((prefix))-server-0
     shows: An old claim, and no Secret.
 sources:
   - https://github.com/hashicorp/consul-helm/issues/198
@@ -32,28 +32,33 @@ lab:
     - exec:
         pods: component=server
         run: |
-          export CONSUL_HTTP_TOKEN='((secret:consul-bootstrap-acl-token/token))'
+          export CONSUL_HTTP_TOKEN='((secret:((prefix))-bootstrap-acl-token/token))'
           consul kv put before-the-loss intact
           consul acl token create -policy-name global-management -secret '((token:management))'
 
 fault:
   kind: state
   do:
-    - delete: secret/consul-bootstrap-acl-token
+    - delete: secret/((prefix))-bootstrap-acl-token
   landed:
-    - object: {of: secret, expect: it.metadata.name != 'consul-bootstrap-acl-token', show: "{.metadata.name} is not the bootstrap token"}
+    - object: {of: secret, expect: it.metadata.name != '((prefix))-bootstrap-acl-token', show: "{.metadata.name} is not the bootstrap token"}
   recreate:
-    - restart: statefulset/consul-server
+    - restart: statefulset/((prefix))-server
 trigger:
   # When Helm gives up on the clean-up hook, the last job stays even if it succeeds, and an upgrade would run no new one.
-  - exec: {node: control-plane, run: kubectl delete job consul-server-acl-init --ignore-not-found --cascade=foreground}
+  - exec: {node: control-plane, run: kubectl -n ((namespace)) delete job ((prefix))-server-acl-init --ignore-not-found --cascade=foreground}
   - helm: {expect: applied}
 symptom:
   - {when: <1.1.0, log: {pods: component=server-acl-init, signature: token-not-saved}}
   - {when: ">=1.1.0", log: {pods: component=server-acl-init, signature: token-not-found}}
+  # Helm keeps each revision in a Secret.
+  - command:
+      node: control-plane
+      run: |
+        kubectl -n ((namespace)) get secret -l owner=helm,name=((release)) --sort-by .metadata.creationTimestamp \
+          -o jsonpath='the newest revision of the release has {.items[-1:].metadata.labels.status}' | grep failed
 healthy:
-  - object: {of: secret/consul-bootstrap-acl-token}
-  - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: kv, name: before-the-loss, expect: it == 'intact'}
+  - command: {pods: component=server, run: "consul kv get -token '((token:management))' before-the-loss | grep intact"}
   - log: {pods: component=server-acl-init, signature: job-done}
 
 signatures:
@@ -84,17 +89,14 @@ remedies:
     why: It still has no token.
     do:
       - &job
-        delete: job/consul-server-acl-init
-    undo: []
+        delete: job/((prefix))-server-acl-init
   - name: Put another management token in the Secret
     claim: fix
     why: Any token with the global-management policy will do.
     do:
-      - secret: {name: consul-bootstrap-acl-token, data: {token: ((token:management))}}
+      - secret: {name: ((prefix))-bootstrap-acl-token, data: {token: ((token:management))}}
       - *job
       - helm: {}
-    undo:
-      - delete: secret/consul-bootstrap-acl-token
   - name: Reset the bootstrap, if no management token is left
     claim: fix
     why: The data and the other tokens stay. Write the file on the server that is the leader.
@@ -105,15 +107,13 @@ remedies:
             consul acl bootstrap 2>&1 | sed -n 's/.*reset index: \([0-9]*\).*/\1/p' >/consul/data/acl-bootstrap-reset
       - *job
       - helm: {}
-    undo:
-      - delete: secret/consul-bootstrap-acl-token
   - name: Delete the servers' claims, and reinstall
     claim: different-failure
     destroysData: true
     why: ACLs are bootstrapped anew, because all of Consul's data is gone.
     do:
       - uninstall: {}
-      - delete: persistentvolumeclaim app=consul,component=server
+      - delete: persistentvolumeclaim component=server
       - helm: {}
     instead:
-      - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: kv, name: before-the-loss, expect: it == ''}
+      - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: kv, name: before-the-loss, expect: it == ''}

@@ -9,7 +9,7 @@ cause: |
   The ACL job, not Helm, makes the Secret `consul-bootstrap-acl-token`, so an uninstallation leaves it. The next job
   takes it as proof that ACLs are bootstrapped, and uses a token that the new servers have never seen.
 confirm:
-  - run: kubectl get secret/consul-bootstrap-acl-token pvc/data-default-consul-server-0
+  - run: kubectl -n ((namespace)) get secret/((prefix))-bootstrap-acl-token pvc/data-((namespace))-((prefix))-server-0
     shows: A Secret that is older than the servers' claims.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/1605
@@ -31,11 +31,11 @@ fault:
   kind: state
   do:
     - uninstall: {}
-    - delete: persistentvolumeclaim app=consul,component=server
+    - delete: persistentvolumeclaim component=server
     - &hang
       helm: {expect: hang, within: 3s}
   landed:
-    - object: {of: secret/consul-bootstrap-acl-token}
+    - object: {of: secret/((prefix))-bootstrap-acl-token}
     - event: {pods: component=server, reason: Started}
     - pod: {pods: component=server, condition: Ready}
   recreate:
@@ -44,7 +44,7 @@ symptom:
   - log: {pods: component=server-acl-init, signature: job-token-rejected, times: 3}
 healthy:
   - pod: {pods: component=client, condition: Ready}
-  - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: authMethods}
+  - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: authMethods}
 
 signatures:
   job-token-rejected:
@@ -68,7 +68,6 @@ remedies:
     do:
       - uninstall: {}
       - *hang
-    undo: []
   - name: Delete the leftover Secret, and reinstall
     claim: fix
     destroysData: true
@@ -77,5 +76,5 @@ remedies:
       snapshot, save the token first: it is the only key to them.
     do:
       - uninstall: {}
-      - delete: secret/consul-bootstrap-acl-token
+      - delete: secret/((prefix))-bootstrap-acl-token
       - helm: {}

@@ -26,41 +26,43 @@ lab:
       config: {server: true, bootstrap_expect: 1}
   values:
     global: {enabled: false}
-    client: {enabled: true, join: [((host:server))]}
+    client: {enabled: true, join: [((host:server))], exposeGossipPorts: true}
     connectInject: {enabled: false}
   before:
     - agent: {host: server}
 
 fault:
   kind: state
+  do:
+    - helm: {values: {client: {exposeGossipPorts: false}}}
   landed:
     - consul: {host: server, get: members, expect: "it.exists(m, m.Addr.startsWith('10.244.'))"}
   recreate:
     - deletePods: component=client
-# A client only hears that it is suspected when it next syncs with a server, which it does every 30s or on a join.
-trigger:
-  - wait: [pod: {pods: component=client, condition: Ready}]
-  - &rejoin
-    exec: {pods: component=client, run: consul join ((host:server))}
-  - wait:
-      - anyOf:
-          - consul: {host: server, get: members, expect: "it.exists(m, m.Status == 'failed')"}
-          - &reachable
-            command:
-              host: server
-              run: |
-                address=$(curl -sf localhost:8500/v1/agent/members | jq -er '.[] | select(.Tags.role == "node") | .Addr')
-                nc -z -w 1 "$address" 8301 && echo "the server reaches $address"
-  - *rejoin
 symptom:
   - log: {host: server, signature: client-suspected}
+  # The flap: the server gives the client up, and takes it back. That comes with their next sync, within 30s.
+  - log: {host: server, signature: member-failed}
   - log: {pods: component=client, signature: refuting}
+  - log: {host: server, signature: member-joined}
 healthy:
   - pod: {pods: component=client, condition: Ready}
   - consul: {host: server, get: members, expect: "size(it) == 2 && it.all(m, m.Status == 'alive')"}
-  - *reachable
+  - command:
+      host: server
+      run: |
+        address=$(curl -sf localhost:8500/v1/agent/members | jq -er '.[] | select(.Tags.role == "node") | .Addr')
+        nc -z -w 1 "$address" 8301 && echo "the server reaches $address"
 
 signatures:
+  member-failed:
+    match: 'EventMemberFailed: \S+ 10\.244\.'
+    strength: none
+    message: 'serf: EventMemberFailed'
+  member-joined:
+    match: 'EventMemberJoin: \S+ 10\.244\.'
+    strength: none
+    message: 'serf: EventMemberJoin'
   refuting:
     match: 'Refuting a (?:suspect|dead) message'
     strength: weak
@@ -83,7 +85,7 @@ remedies:
     claim: no-effect
     why: They come back at other pod addresses.
     do:
-      - restart: daemonset/consul-client
+      - restart: daemonset/((prefix))-client
   - name: Expose the clients' gossip ports
     claim: fix
     why: They then advertise their node's address. Upgrade with server-side apply, or the UDP port is lost (see gossip-udp-lost-on-upgrade).

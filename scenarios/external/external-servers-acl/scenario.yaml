@@ -15,7 +15,7 @@ cause: |
 confirm:
   - run: consul acl auth-method list
     shows: No auth method of type kubernetes. Run it against the servers, with a management token.
-  - run: kubectl logs -l component=connect-injector --tail=-1 | grep 'failed to register service'
+  - run: kubectl -n ((namespace)) logs -l release=((release)),component=connect-injector --tail=-1 | grep 'failed to register service'
     shows: A 403 that ends in `Permission denied`, not in `ACL not found`.
 sources:
   - https://github.com/hashicorp/consul-helm/issues/808
@@ -26,7 +26,8 @@ charts:
   why: It is written for the names and values of charts from 0.42.0 on.
   notes: |
     It was reported on chart 0.20 with Consul 1.7. Up to chart 0.31 the pod's init container registers the service,
-    so the 403 is in its log. From 1.0 there are no clients, and the injector talks to the servers over HTTP and gRPC.
+    so the 403 is in its log. From 1.0 there are no clients, and an injector that has no token
+    never becomes Ready, so mesh pods are not even created.
   proven: [minimal, 0.49.8]
   checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
@@ -39,9 +40,10 @@ lab:
         client_addr: 0.0.0.0
         connect: {enabled: true}
         ports: {grpc: 8502}
+        performance: {raft_multiplier: 1}
         acl:
           enabled: true
-          default_policy: deny
+          default_policy: allow
           tokens: {initial_management: ((token:root)), agent: ((token:root))}
   values:
     global: {enabled: false}
@@ -58,7 +60,12 @@ lab:
 
 fault:
   kind: state
+  do:
+    - agent: {host: server, config: {acl: {default_policy: deny}}}
+    # From 1.0 an injector without a token gets no further than its start.
+    - {when: ">=1.0.0", deletePods: component=connect-injector}
   landed:
+    - consul: {host: server, get: nodes, expect: size(it) == 0}
     - consul: {host: server, token: ((token:root)), get: authMethods, expect: size(it) == 0}
     - when: minimal || <1.0.0
       consul: {host: server, token: ((token:root)), get: members, expect: "it.exists(m, m.Name != 'server' && m.Status == 'alive')"}
@@ -67,8 +74,9 @@ fault:
 trigger:
   - meshApp: {name: web}
 symptom:
-  - log: {pods: component=connect-injector, signature: registration-denied}
-  - {when: published, log: {pods: app=web, signature: never-registered}}
+  - {when: minimal || <1.0.0, log: {pods: component=connect-injector, signature: registration-denied}}
+  - {when: ">=1.0.0", log: {pods: component=connect-injector, signature: token-required}}
+  - {when: <1.0.0, log: {pods: app=web, signature: never-registered}}
 healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {host: server, token: ((token:root)), get: service, name: ((app))-sidecar-proxy}
@@ -81,6 +89,10 @@ signatures:
     with: 'connect-inject|controller[./]endpoints|endpoints_controller|Unable to find registered|kubectl|\bpod/|failed to register service(?:s or health|\s+\{|","name)'
     doubt: '(?:manageSystemACLs|bootstrapACLs): true'
     inSource: ['failed to register service']
+  token-required:
+    match: 'fetching supported dataplane features.*An ACL token must be provided'
+    strength: strong
+    message: 'fetching supported dataplane features: An ACL token must be provided'
   never-registered:
     match: 'Unable to find registered services'
     strength: weak
@@ -105,6 +117,7 @@ signatures:
 remedies:
   - name: Name the pod after its service account
     claim: no-effect
+    when: minimal || <1.0.0
     why: The real rule is about the service's name, and it only applies once an auth method exists.
     do: &bare
       - meshApp: {name: web, bare: true}
@@ -119,9 +132,7 @@ remedies:
       - helm: {expect: hang, within: 3s, values: {global: {acls: {manageSystemACLs: true}}}}
     instead:
       - pod: {pods: component=client, lacks: Initialized}
-      - object: {of: pod release=consul, expect: "it.metadata.labels.component != 'server-acl-init'", show: "{.metadata.name} is no ACL job"}
-    undo:
-      - helm: {reset: true}
+      - object: {of: pod release=((release)), expect: "it.metadata.labels.component != 'server-acl-init'", show: "{.metadata.name} is no ACL job"}
   - name: Set externalServers, without k8sAuthMethodHost
     claim: different-failure
     when: minimal || <1.0.0
@@ -138,7 +149,6 @@ remedies:
             externalServers: {enabled: true, hosts: [((host:server))], httpsPort: 8500}
     instead:
       - log: {pods: component=client, signature: login-failed}
-    # No undo: the ACL job may have widened the anonymous token.
   - name: Let the chart manage ACLs on the outside servers
     claim: fix
     why: |
@@ -151,7 +161,7 @@ remedies:
           values:
             global: *acls
             externalServers: {enabled: true, hosts: [((host:server))], httpsPort: 8500, k8sAuthMethodHost: "https://((node:control-plane)):6443"}
-      - deletePods: app=web
+      - {when: minimal || <1.0.0, deletePods: app=web}
   - name: Make the auth method and the tokens by hand
     claim: fix
     when: minimal || <1.0.0
@@ -160,36 +170,36 @@ remedies:
       - apply: |
           apiVersion: v1
           kind: ServiceAccount
-          metadata: {name: consul-reviewer}
+          metadata: {name: ((prefix))-reviewer}
           ---
           apiVersion: v1
           kind: Secret
           type: kubernetes.io/service-account-token
           metadata:
-            name: consul-reviewer
-            annotations: {kubernetes.io/service-account.name: consul-reviewer}
+            name: ((prefix))-reviewer
+            annotations: {kubernetes.io/service-account.name: ((prefix))-reviewer}
           ---
           apiVersion: rbac.authorization.k8s.io/v1
           kind: ClusterRole
-          metadata: {name: consul-reviewer}
+          metadata: {name: ((prefix))-reviewer}
           rules:
             - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
             - {apiGroups: [""], resources: [serviceaccounts], verbs: [get]}
           ---
           apiVersion: rbac.authorization.k8s.io/v1
           kind: ClusterRoleBinding
-          metadata: {name: consul-reviewer}
-          roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: consul-reviewer}
-          subjects: [{kind: ServiceAccount, name: consul-reviewer, namespace: default}]
-      - wait: [object: {of: secret/consul-reviewer, expect: has(it.data)}]
+          metadata: {name: ((prefix))-reviewer}
+          roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: ((prefix))-reviewer}
+          subjects: [{kind: ServiceAccount, name: ((prefix))-reviewer, namespace: ((namespace))}]
+      - wait: [object: {of: secret/((prefix))-reviewer, expect: has(it.data)}]
       - exec:
           host: server
           run: |
             export CONSUL_HTTP_TOKEN='((token:root))'
             consul acl auth-method create -name by-hand -type kubernetes \
               -kubernetes-host 'https://((node:control-plane)):6443' \
-              -kubernetes-ca-cert '((secret:consul-reviewer/ca.crt))' \
-              -kubernetes-service-account-jwt '((secret:consul-reviewer/token))'
+              -kubernetes-ca-cert '((secret:((prefix))-reviewer/ca.crt))' \
+              -kubernetes-service-account-jwt '((secret:((prefix))-reviewer/token))'
             consul acl binding-rule create -method by-hand -bind-type service -bind-name '${serviceaccount.name}'
             consul acl policy create -name client -rules 'node_prefix "" { policy = "write" } service_prefix "" { policy = "read" }'
             consul acl policy create -name injector -rules 'acl = "write" node_prefix "" { policy = "write" } service_prefix "" { policy = "write" }'

@@ -9,7 +9,7 @@ cause: |
   Unless `global.tls.caCert` says otherwise, the chart trusts the Secret `consul-ca-cert`. That holds a CA of the
   cluster's own, as an earlier installation with servers leaves it, and not the one that signed the outside servers.
 confirm:
-  - run: kubectl get secret consul-ca-cert -o jsonpath='{.data.tls\.crt}' | base64 -d | openssl verify -CAfile /dev/stdin server.pem
+  - run: kubectl -n ((namespace)) get secret ((prefix))-ca-cert -o jsonpath='{.data.tls\.crt}' | base64 -d | openssl verify -CAfile /dev/stdin server.pem
     shows: That the servers' certificate, server.pem, does not verify.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/1708
@@ -28,6 +28,7 @@ lab:
         server: true
         bootstrap_expect: 1
         connect: {enabled: true}
+        performance: {raft_multiplier: 1}
         auto_encrypt: {allow_tls: true}
         tls:
           defaults:
@@ -48,11 +49,13 @@ lab:
           cd /consul/other && consul tls ca create
           cd /consul/tls && consul tls ca create && consul tls cert create -server
     - agent: {host: server}
-    - secret: {name: consul-ca-cert, data: {tls.crt: ((file:server/consul/other/consul-agent-ca.pem))}}
-  install: {expect: applied}
+    - secret: {name: ((prefix))-ca-cert, data: {tls.crt: ((file:server/consul/tls/consul-agent-ca.pem))}}
 
 fault:
   kind: state
+  do:
+    - secret: {name: ((prefix))-ca-cert, data: {tls.crt: ((file:server/consul/other/consul-agent-ca.pem))}}
+    - deletePods: component=client
   landed:
     - consul: {host: server, get: leader}
     - command:
@@ -109,10 +112,9 @@ remedies:
           host: server
           run: |
             cd /consul/tls && rm dc1-server-consul-0*.pem
-            consul tls cert create -server -additional-ipaddress ((host:server)) -additional-dnsname consul-server.default.svc
+            consul tls cert create -server -additional-ipaddress ((host:server)) -additional-dnsname ((prefix))-server.((namespace)).svc
       - agent: {host: server}
       - deletePods: component=client
-    undo: []
   - name: Give the chart the servers' CA
     claim: fix
     why: Only the certificate is needed, not the CA's key, since auto-encrypt has the servers sign the clients' certificates.

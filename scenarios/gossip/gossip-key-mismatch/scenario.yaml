@@ -9,7 +9,7 @@ cause: |
   An agent uses the configured key only on its first start. It then saves a keyring in its data directory, which wins
   over the setting. Clients have no lasting data directory and take the new key; servers keep the old one.
 confirm:
-  - run: kubectl logs consul-server-0 | grep -i keyring
+  - run: kubectl -n ((namespace)) logs ((prefix))-server-0 | grep -i keyring
     shows: A warning that a keyring exists although an encrypt key is given.
 sources:
   - https://github.com/hashicorp/consul/issues/8129
@@ -64,7 +64,7 @@ remedies:
     claim: no-effect
     why: The saved keyring overrides the setting.
     do:
-      - restart: statefulset/consul-server
+      - restart: statefulset/((prefix))-server
   - name: Remove the servers' saved keyrings, and restart them
     claim: fix
     why: |
@@ -72,4 +72,4 @@ remedies:
       to install, use and remove keys, and then update the Secret.
     do:
       - exec: {pods: component=server, run: rm /consul/data/serf/local.keyring /consul/data/serf/remote.keyring}
-      - restart: statefulset/consul-server
+      - restart: statefulset/((prefix))-server

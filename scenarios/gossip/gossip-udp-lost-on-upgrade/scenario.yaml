@@ -14,7 +14,7 @@ cause: |
   alone, and gossip has TCP and UDP on one number, so one of each pair is dropped or left unchanged.
 caveat: That this was the cause in the original report is likely, and unproven.
 confirm:
-  - run: kubectl describe statefulset/consul-server daemonset/consul-client | grep Ports
+  - run: kubectl -n ((namespace)) describe statefulset/((prefix))-server daemonset/((prefix))-client | grep Ports
     shows: A gossip port for TCP with no twin for UDP, although `helm get manifest` has both.
 sources:
   - https://github.com/kubernetes/kubernetes/issues/39188
@@ -33,19 +33,18 @@ lab:
   values:
     connectInject: {enabled: false}
   install: {apply: client}
-  # The client changes its address first, while the server is up to hear it leave. A server that restarts with it may
-  # keep it alive at the old address, and the new client then stops gossiping over the conflict of names.
-  after:
-    - helm:
-        values:
-          client: {exposeGossipPorts: true}
-    - helm:
-        values:
-          client: {exposeGossipPorts: true}
-          server: {exposeGossipAndRPCPorts: true, ports: {serflan: {port: 9301}}}
 
 fault:
   kind: state
+  # The client changes its address first, while the server is up to hear it leave. A server that restarts with it may
+  # keep it alive at the old address, and the new client then stops gossiping over the conflict of names.
+  do:
+    - helm:
+        values:
+          client: {exposeGossipPorts: true}
+    - helm:
+        values:
+          server: {exposeGossipAndRPCPorts: true, ports: {serflan: {port: 9301}}}
   landed:
     - &tcp
       command: {host: vm, run: "nc -z -w 2 ((node:control-plane)) 9301 && echo TCP 9301 is open"}
@@ -65,22 +64,27 @@ symptom:
   # The datagram is a gossip ping, which an agent answers with an ack.
   - command:
       host: vm
-      run: &ping9301 |
+      run: |
         bytes=$(printf '\000\201\245SeqNo\001' | nc -u -w 1 ((node:control-plane)) 9301 2>/dev/null | wc -c)
         echo "$bytes bytes came back from UDP 9301"; [ "$bytes" -gt 0 ]
       exit: 1
+# Gossip is exposed over both protocols or, before the upgrade, over neither.
 healthy:
   - object:
       of: pod component in (server, client)
-      expect: it.spec.containers[0].ports.exists(p, p.name == 'serflan-udp' && has(p.hostPort))
+      expect: |
+        it.spec.containers[0].ports.exists(tcp, tcp.name == 'serflan-tcp' &&
+          it.spec.containers[0].ports.exists(udp, udp.name == 'serflan-udp' && has(udp.hostPort) == has(tcp.hostPort)))
       show: *ports
-  - command: {host: vm, run: *ping9301}
-  - when: minimal || <1.0.0
-    command:
+  - pod: {pods: "component in (server, client)", condition: Ready}
+  - command:
       host: vm
       run: |
-        bytes=$(printf '\000\201\245SeqNo\001' | nc -u -w 1 ((node:control-plane)) 8301 2>/dev/null | wc -c)
-        echo "$bytes bytes came back from UDP 8301"; [ "$bytes" -gt 0 ]
+        for port in 8301 9301; do
+          nc -z -w 2 ((node:control-plane)) $port || { echo "port $port is not exposed"; continue; }
+          bytes=$(printf '\000\201\245SeqNo\001' | nc -u -w 1 ((node:control-plane)) $port 2>/dev/null | wc -c)
+          echo "$bytes bytes came back from UDP $port"; [ "$bytes" -gt 0 ]
+        done
 
 signatures:
   udp-probes-failed:
@@ -105,23 +109,22 @@ remedies:
     why: The second patch confuses the two ports as the first did.
     do:
       - helm: {}
-    undo: []
   - name: Set the ports with a JSON patch
     claim: fix
     why: A JSON patch goes by position, not by number. List the container's ports first; these are for a chart without TLS.
     do:
       - patch:
-          object: statefulset/consul-server
+          object: statefulset/((prefix))-server
           json: '[{"op": "add", "path": "/spec/template/spec/containers/0/ports/-", "value": {"name": "serflan-udp", "containerPort": 9301, "hostPort": 9301, "protocol": "UDP"}}]'
           rollout: true
       - when: <1.0.0
         patch:
-          object: daemonset/consul-client
+          object: daemonset/((prefix))-client
           json: '[{"op": "test", "path": "/spec/template/spec/containers/0/ports/3/name", "value": "serflan-udp"}, {"op": "add", "path": "/spec/template/spec/containers/0/ports/3/hostPort", "value": 8301}]'
           rollout: true
       - when: minimal
         patch:
-          object: daemonset/consul-client
+          object: daemonset/((prefix))-client
           json: '[{"op": "add", "path": "/spec/template/spec/containers/0/ports/2/hostPort", "value": 8301}]'
           rollout: true
   - name: Upgrade with --force-replace

@@ -7,7 +7,7 @@ nature: misconfiguration
 story: The pod's init container prints `There are multiple Consul services registered for this pod when there must only be one`.
 cause: The injector registers the pod once for each Service that selects it, and a pod has one proxy, for one service.
 confirm:
-  - run: kubectl get endpoints -o wide | grep POD_IP
+  - run: kubectl -n ((namespace)) get endpoints -o wide | grep POD_IP
     shows: More than one Service, for the address of the pod that hangs.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/592
@@ -23,6 +23,8 @@ lab:
   values:
     connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
 
+control:
+  - meshApp: {name: web}
 fault:
   kind: state
   landed:

@@ -7,7 +7,7 @@ nature: misconfiguration
 story: The pod prints `Unable to find registered services; retrying` for ever, and the injector logs no error.
 cause: The injector registers what it finds in a Service's endpoints. A pod that no Service selects is never registered.
 confirm:
-  - run: kubectl get endpoints -o wide | grep POD_IP
+  - run: kubectl -n ((namespace)) get endpoints -o wide | grep POD_IP
     shows: Nothing, for the address of the pod that hangs.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/1899
@@ -23,6 +23,8 @@ lab:
   values:
     connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
 
+control:
+  - meshApp: {name: web}
 fault:
   kind: state
   landed:
@@ -33,7 +35,10 @@ fault:
 trigger:
   - meshApp: {name: web, services: []}
 symptom:
-  - log: {pods: app=web, signature: never-registered, times: 5}
+  # A healthy start prints the first line too. The second comes with its tenth repeat.
+  - log: {pods: app=web, signature: never-registered, times: 10}
+  - log: {pods: app=web, signature: check-for-service}
+  - consul: {pods: component=server, get: service, name: ((app)), expect: size(it) == 0}
   - log: {pods: component=connect-injector, signature: registration-failed, absent: true}
 healthy:
   - pod: {pods: app=web, condition: Initialized}
@@ -50,7 +55,7 @@ signatures:
     match: 'Check to ensure a Kubernetes service has been created'
     strength: weak
     message: 'Check to ensure a Kubernetes service has been created for this application'
-    reported: true
+    inSource: ['Check to ensure a Kubernetes service has been created']
     unless: 'failed to register service|multiple Consul services registered'
   registration-failed:
     match: 'failed to register service'

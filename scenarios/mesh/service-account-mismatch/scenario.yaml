@@ -11,7 +11,7 @@ cause: |
   A pod's token is for the service that has its account's name. The chart's binding rule refuses the account
   `default` outright.
 confirm:
-  - run: kubectl get pod POD -o jsonpath='{.spec.serviceAccountName}'
+  - run: kubectl -n ((namespace)) get pod POD -o jsonpath='{.spec.serviceAccountName}'
     shows: "`default`, or any other name than that of the pod's Service."
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/574
@@ -28,6 +28,8 @@ lab:
     global: {acls: {manageSystemACLs: true}}
     connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
 
+control:
+  - meshApp: {name: web}
 fault:
   kind: state
   landed:
@@ -37,12 +39,12 @@ fault:
 trigger:
   - meshApp: {name: web, serviceAccount: default}
 symptom:
-  # The init container says more only after a hundred retries.
+  # The init container names the account only after a hundred retries, and from 1.0 it never stops retrying.
   - {when: <1.0.0, log: {pods: app=web, signature: login-retried, times: 3}}
-  - {when: ">=1.0.0", log: {pods: app=web, signature: default-account}}
+  - {when: ">=1.0.0", log: {pods: app=web, signature: login-denied-grpc, times: 3}}
 healthy:
   - pod: {pods: app=web, condition: Initialized}
-  - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: service, name: ((app))-sidecar-proxy}
+  - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: service, name: ((app))-sidecar-proxy}
 
 signatures:
   login-denied:
@@ -54,8 +56,8 @@ signatures:
     match: 'The service account name for this Pod is \W{1,3}default'
     strength: strong
     message: 'The service account name for this Pod is "default"'
+    reported: true
     with: 'Permission denied|PermissionDenied'
-    inSource: ['The service account name for this Pod is']
   names-differ:
     match: 'service account name \S+ doesn.t match (?:Consul|annotation) service name'
     strength: strong
@@ -75,7 +77,6 @@ signatures:
     match: 'ACL auth method login failed.*code = PermissionDenied'
     strength: weak
     message: 'ACL auth method login failed: rpc error: code = PermissionDenied'
-    reported: true
 
 remedies:
   - name: Widen the binding rule
@@ -86,8 +87,6 @@ remedies:
       - helm: {values: {connectInject: {aclBindingRuleSelector: serviceaccount.name!=nobody}}}
     instead:
       - log: {pods: app=web, signature: names-differ}
-    undo:
-      - helm: {reset: true}
   - name: Name the account after the Service
     claim: fix
     why: The token is then for the service that the pod registers.

@@ -9,7 +9,7 @@ cause: |
   The API server asks the injector's webhook about every new pod, and the chart tells it to refuse the pod when there
   is no answer. The injector may be down, or its webhook may have outlived an uninstallation.
 confirm:
-  - run: kubectl get mutatingwebhookconfiguration/consul-connect-injector endpoints/consul-connect-injector
+  - run: kubectl -n ((namespace)) get mutatingwebhookconfiguration/((prefix))-connect-injector endpoints/((prefix))-connect-injector
     shows: The webhook exists, and its Service has no endpoints or is gone.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/954
@@ -27,19 +27,22 @@ lab:
 
 fault:
   kind: state
-  do: &down
-    - patch: {object: deployment/consul-connect-injector, merge: '{"spec": {"replicas": 0}}', rollout: true}
-    - wait: [object: {of: pod release=consul, expect: "it.metadata.labels.component != 'connect-injector'"}]
+  do:
+    - patch: {object: deployment/((prefix))-connect-injector, merge: '{"spec": {"replicas": 0}}', rollout: true}
+    - wait: [object: {of: pod release=((release)), expect: "it.metadata.labels.component != 'connect-injector'"}]
   landed:
-    - object: {of: deployment/consul-connect-injector, expect: "it.status.?replicas.orValue(0) == 0", show: "{.spec.replicas} replicas"}
+    - object: {of: deployment/((prefix))-connect-injector, expect: "it.status.?replicas.orValue(0) == 0", show: "{.spec.replicas} replicas"}
   recreate:
-    - deletePods: app=unrelated
+    - deletePods: app in (web, unrelated)
 trigger:
+  - meshApp: {name: web}
   - meshApp: {name: unrelated, inject: unset}
 symptom:
   - event: {of: replicaset app=unrelated, reason: FailedCreate, signature: webhook-failed}
 healthy:
   - pod: {pods: app=unrelated, condition: Ready}
+  # The mesh must work too, or doing without it would pass for a fix.
+  - consul: {pods: component=server, get: service, name: ((app))-sidecar-proxy}
 
 signatures:
   webhook-failed:
@@ -59,16 +62,19 @@ remedies:
     claim: no-effect
     why: It is the webhook that reads the annotation, and the call to it fails first.
     do: &annotated
+      - meshApp: {name: web}
       - meshApp: {name: unrelated, inject: "false"}
     trigger: *annotated
   - name: Bring the injector back
     claim: fix
     why: Controllers retry by themselves, after a back-off that grows to minutes.
     do:
-      - patch: {object: deployment/consul-connect-injector, merge: '{"spec": {"replicas": 1}}', rollout: true}
-    undo: *down
+      - patch: {object: deployment/((prefix))-connect-injector, merge: '{"spec": {"replicas": 1}}', rollout: true}
   - name: Delete the webhook
-    claim: fix
-    why: Do this only if Consul is gone for good. Mesh pods that start afterwards get no proxy, without a word.
+    claim: different-failure
+    why: Pods are created again, but mesh pods get no proxy, without a word. It is right only if Consul is gone for good.
     do:
-      - delete: mutatingwebhookconfiguration/consul-connect-injector
+      - delete: mutatingwebhookconfiguration/((prefix))-connect-injector
+    instead:
+      - pod: {pods: app=unrelated, condition: Ready}
+      - object: {of: pod app=web, expect: size(it.spec.containers) == 1, show: "its only container is {.spec.containers[*].name}"}

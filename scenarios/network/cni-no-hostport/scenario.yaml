@@ -13,9 +13,9 @@ cause: |
   and some, such as NSX-T's, ignore them without a word. The agent answers on its pod's address and not on the node's.
   NSX-T has a setting, `enable_hostport_snat`, which works on Ubuntu nodes and is ignored on RHEL, CentOS and RHCOS.
 confirm:
-  - run: kubectl get pods -l app=consul,component=client -o wide
+  - run: kubectl -n ((namespace)) get pods -l release=((release)),component=client -o wide
     shows: A Ready client on the node whose address refuses the connection. If it is not Ready, look at its log instead.
-  - run: kubectl exec daemonset/consul-client -- sh -c 'curl -s $POD_IP:8500/v1/status/leader; curl -sS $HOST_IP:8500/v1/status/leader'
+  - run: kubectl -n ((namespace)) exec daemonset/((prefix))-client -- sh -c 'curl -s $POD_IP:8500/v1/status/leader; curl -sS $HOST_IP:8500/v1/status/leader'
     shows: A leader from the pod's address, and a refusal from the node's.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/27
@@ -24,6 +24,7 @@ charts:
   default: 0.49.8
   applies: minimal || >=0.42.0 <1.0.0
   why: From 1.0 mesh pods talk to the servers, and use no hostPort.
+  occurs: minimal || <1.0.0
   notes: "`client.hostNetwork` exists since 0.22.0."
   proven: [minimal, 0.49.8]
 
@@ -31,11 +32,12 @@ lab:
   values:
     server: {affinity: ""}
     connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
-  before:
-    - cni: {hostPort: false}
 
 fault:
   kind: state
+  do:
+    - cni: {hostPort: false}
+    - deletePods: component=client
   landed:
     - command: {node: control-plane, run: "! grep portmap /etc/cni/net.d/*.conflist && echo the CNI chain has no portmap"}
     - consul: {pods: component=client, get: leader}
@@ -63,7 +65,7 @@ signatures:
     message: 'dial tcp NODE_IP:8500: i/o timeout'
     reported: true
   servers-unresolved:
-    match: 'Failed to resolve consul-server-0\S*\.svc'
+    match: 'Failed to resolve \S+-server-0\S*\.svc'
     strength: none
     message: 'Failed to resolve consul-server-0.consul-server.default.svc'
 
@@ -75,13 +77,12 @@ remedies:
       - apply: |
           apiVersion: v1
           kind: Service
-          metadata: {name: consul-client}
+          metadata: {name: ((prefix))-client}
           spec:
             type: NodePort
-            selector: {app: consul, component: client}
+            selector: {release: ((release)), component: client}
             ports: [{port: 8500, nodePort: 8500}]
     rejection: not in the valid range
-    undo: []
   - name: Give each node a NodePort to its own client
     claim: no-effect
     why: |
@@ -91,21 +92,17 @@ remedies:
       - apply: |
           apiVersion: v1
           kind: Service
-          metadata: {name: consul-client}
+          metadata: {name: ((prefix))-client}
           spec:
             type: NodePort
             externalTrafficPolicy: Local
-            selector: {app: consul, component: client}
+            selector: {release: ((release)), component: client}
             ports: [{port: 8500, nodePort: 30500}]
-    undo:
-      - delete: service/consul-client
   - name: Set client.nodeNetwork
     claim: no-effect
     why: There is no such value, and Helm ignores it silently.
     do:
       - helm: {values: {client: {nodeNetwork: true}}, unknownKeys: [client.nodeNetwork]}
-    undo:
-      - helm: {reset: true}
   - name: Set client.hostNetwork alone
     claim: different-failure
     why: The client then uses the node's resolver, which does not know the servers' names.
@@ -114,23 +111,16 @@ remedies:
     instead:
       - pod: {pods: component=client, lacks: Ready}
       - log: {pods: component=client, signature: servers-unresolved}
-    undo:
-      - helm: {reset: true}
   - name: Put the clients on the host's network, with cluster DNS
     claim: fix
     why: The agent then listens on the node itself. Security teams often object to `hostNetwork`; the next fix avoids it.
     do:
       - helm: {values: {client: {hostNetwork: true, dnsPolicy: ClusterFirstWithHostNet}}}
-    undo:
-      - helm: {reset: true}
   - name: Give the CNI hostPort support
     claim: fix
     why: Ports are mapped when a pod is made, so the clients must be recreated.
     do:
       - cni: {hostPort: true}
-      - deletePods: component=client
-    undo:
-      - cni: {hostPort: false}
       - deletePods: component=client
   - name: Change server.replicas and bootstrapExpect
     claim: no-effect

@@ -23,11 +23,27 @@ lab:
   values:
     client: {enabled: false}
     connectInject: {enabled: false}
+  after:
+    - append: &stubDomain
+        configMap: kube-system:coredns
+        key: Corefile
+        text: |
+          consul:53 {
+              forward . ((service:((prefix))-dns))
+          }
+    - &reload
+      restart: kube-system:deployment/coredns
 
 fault:
   kind: state
+  # As an upgrade of the cluster does when it restores the stock Corefile.
+  do:
+    - exec:
+        node: control-plane
+        run: kubectl -n kube-system get configmap coredns -o json | sed 's/consul:53 {[^}]*}//' | kubectl replace -f -
+    - *reload
   landed:
-    - command: {pods: app=web, run: "nslookup -type=a consul.service.consul. ((service:consul-dns))"}
+    - command: {pods: app=web, run: "nslookup -type=a consul.service.consul. ((service:((prefix))-dns))"}
     - object: {of: "kube-system:configmap/coredns", expect: "!it.data.Corefile.contains('consul')", show: "{.metadata.name} has no block for consul"}
   recreate:
     - deletePods: kube-system:k8s-app=kube-dns
@@ -37,6 +53,8 @@ symptom:
   - command: {pods: app=web, run: &lookup nslookup -type=a -timeout=2 consul.service.consul., signature: consul-not-found}
 healthy:
   - command: {pods: app=web, run: *lookup}
+  # The rest of cluster DNS must survive a fix.
+  - command: {pods: app=web, run: nslookup -type=a -timeout=2 kubernetes.default.svc.cluster.local.}
 
 signatures:
   name-not-found:
@@ -57,29 +75,21 @@ signatures:
     with: 'status: (?:NXDOMAIN|SERVFAIL|REFUSED)'
     unless: 'SOA\s+ns\.consul\.'
   not-an-address:
-    match: 'not an IP address or file: "consul-dns'
+    match: '(?:not an IP address or file:|failed to resolve) "\S+-dns'
     strength: none
     message: 'plugin/forward: not an IP address or file'
 
 remedies:
   - name: Forward the zone to the Service's name
     claim: different-failure
-    why: CoreDNS takes only addresses there. It refuses to start, which takes all cluster DNS down.
+    why: CoreDNS before 1.14.4 takes only addresses there, and later ones cannot resolve the name. It refuses to start, which takes all cluster DNS down.
     do:
-      - patch:
-          object: kube-system:configmap/coredns
-          merge: |
-            data:
-              Corefile: |
-                # Keep the blocks that your cluster has, in place of this one.
-                .:53 {
-                    health
-                    ready
-                    kubernetes cluster.local
-                }
-                consul:53 {
-                    forward . consul-dns.default.svc.cluster.local
-                }
+      - append:
+          <<: *stubDomain
+          text: |
+            consul:53 {
+                forward . ((prefix))-dns.((namespace)).svc.cluster.local
+            }
       - deletePods: kube-system:k8s-app=kube-dns
     instead:
       - log: {pods: "kube-system:k8s-app=kube-dns", signature: not-an-address}
@@ -87,18 +97,5 @@ remedies:
     claim: fix
     why: Set `dns.clusterIP` too, so that the address survives a reinstallation.
     do:
-      - patch:
-          object: kube-system:configmap/coredns
-          merge: |
-            data:
-              Corefile: |
-                # Keep the blocks that your cluster has, in place of this one.
-                .:53 {
-                    health
-                    ready
-                    kubernetes cluster.local
-                }
-                consul:53 {
-                    forward . ((service:consul-dns))
-                }
-      - deletePods: kube-system:k8s-app=kube-dns
+      - append: *stubDomain
+      - *reload

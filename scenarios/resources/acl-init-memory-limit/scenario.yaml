@@ -15,8 +15,9 @@ cause: |
 caveat: |
   This is an analogue of OpenShift, not OpenShift. kind's runtime charges less to the pod, so the lab lowers the limit
   until the kernel really kills the job. The limit at which that happens, and the wording, differ between runtimes.
+  A limit so low kills any program, so the lab cannot say whether more privileges would help on OpenShift.
 confirm:
-  - run: kubectl describe pods -l component=server-acl-init
+  - run: kubectl -n ((namespace)) describe pods -l release=((release)),component=server-acl-init
     shows: A small memory limit, with OOMKilled or one of the runtime's messages above, and no log.
 sources:
   - https://github.com/hashicorp/consul-helm/pull/649
@@ -34,17 +35,26 @@ lab:
     global:
       acls:
         manageSystemACLs: true
-        resources: {requests: {memory: 1Mi}, limits: {memory: 1Mi}}
+        resources: &enough {requests: {memory: 100Mi}, limits: {memory: 100Mi}}
     client: {enabled: true}
     connectInject: {enabled: false}
-  # The clean-up hook has the same limit.
-  install: {expect: hang}
 
 fault:
   kind: state
+  # The failure needs ACLs that were never bootstrapped, so the same release is installed afresh with a lower limit.
+  do:
+    - uninstall: {}
+    - delete: persistentvolumeclaim component=server
+    - delete: secret/((prefix))-bootstrap-acl-token
+    # The clean-up hook has the same limit.
+    - helm:
+        expect: hang
+        within: 3s
+        values:
+          global: {acls: {resources: {requests: {memory: 1Mi}, limits: {memory: 1Mi}}}}
   landed:
     - object:
-        of: job/consul-server-acl-init
+        of: job/((prefix))-server-acl-init
         expect: it.spec.template.spec.containers[0].resources.limits.memory == '1Mi'
         show: "memory limit {.spec.template.spec.containers[0].resources.limits.memory}"
     - pod: {pods: component=server, condition: Ready}
@@ -57,7 +67,7 @@ symptom:
   - pod: {pods: component=client, lacks: Initialized}
 healthy:
   - pod: {pods: component=client, condition: Ready}
-  - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: authMethods}
+  - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: authMethods}
 
 signatures:
   killed:
@@ -87,20 +97,6 @@ remedies:
     why: Its replacement has the same limit.
     do:
       - deletePods: component=server-acl-init
-  - name: Give the job more privileges
-    claim: no-effect
-    why: The kernel kills it for its memory, not for its rights.
-    do:
-      - apply: |
-          apiVersion: rbac.authorization.k8s.io/v1
-          kind: ClusterRoleBinding
-          metadata: {name: consul-acl-init-admin}
-          roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
-          subjects: [{kind: ServiceAccount, name: consul-server-acl-init, namespace: default}]
-      - delete: job/consul-server-acl-init
-      - helm: {expect: hang, within: 3s}
-    undo:
-      - delete: clusterrolebinding/consul-acl-init-admin
   - name: Raise the limit, and leave the failed Job
     claim: rejected
     why: A Job's pod template cannot be changed.
@@ -108,12 +104,11 @@ remedies:
       - &raise
         helm:
           values:
-            global: {acls: {resources: {requests: {memory: 100Mi}, limits: {memory: 100Mi}}}}
+            global: {acls: {resources: *enough}}
     rejection: field is immutable
-    undo: []
   - name: Delete the Job and raise the limit
     claim: fix
     why: Helm then makes the Job anew, with room to start.
     do:
-      - delete: job/consul-server-acl-init
+      - delete: job/((prefix))-server-acl-init
       - *raise

@@ -7,7 +7,7 @@ nature: misconfiguration
 story: After the gossip ports are exposed, a server or a client stays Pending with `didn't have free ports for the requested pod ports`.
 cause: "`client.exposeGossipPorts` and `server.exposeGossipAndRPCPorts` both put gossip on the node's port 8301, and every node has a client."
 confirm:
-  - run: helm get values consul
+  - run: helm -n ((namespace)) get values ((release))
     shows: Both expose options on, and no `server.ports.serflan.port`.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/980
@@ -23,12 +23,12 @@ charts:
 lab:
   values:
     client: {enabled: true, exposeGossipPorts: true}
-    server: {exposeGossipAndRPCPorts: true}
     connectInject: {enabled: false}
-  install: {expect: applied}
 
 fault:
   kind: state
+  do:
+    - helm: {expect: applied, values: {server: {exposeGossipAndRPCPorts: true}}}
   landed:
     - object:
         of: pod component in (server, client)

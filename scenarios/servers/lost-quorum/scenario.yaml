@@ -9,7 +9,7 @@ cause: |
   Raft needs a majority of the voters in its saved configuration. Servers that vanish without leaving stay in it, and
   only a leader could remove them.
 confirm:
-  - run: kubectl exec consul-server-0 -- consul operator raft list-peers -stale
+  - run: kubectl -n ((namespace)) exec ((prefix))-server-0 -- consul operator raft list-peers -stale
     shows: More voters than twice the servers that still have their data.
 sources:
   - https://github.com/hashicorp/consul/issues/993
@@ -34,11 +34,11 @@ lab:
 fault:
   kind: state
   do:
-    - patch: {object: statefulset/consul-server, merge: '{"spec": {"replicas": 1}}'}
-    - delete: persistentvolumeclaim/data-default-consul-server-2
-    - delete: persistentvolumeclaim/data-default-consul-server-1
+    - patch: {object: statefulset/((prefix))-server, merge: '{"spec": {"replicas": 1}}'}
+    - delete: persistentvolumeclaim/data-((namespace))-((prefix))-server-2
+    - delete: persistentvolumeclaim/data-((namespace))-((prefix))-server-1
   landed:
-    - object: {of: statefulset/consul-server, expect: it.status.replicas == 1, show: "{.status.replicas} server is left"}
+    - object: {of: statefulset/((prefix))-server, expect: it.status.replicas == 1, show: "{.status.replicas} server is left"}
   recreate:
     - deletePods: component=server
 symptom:
@@ -47,6 +47,7 @@ symptom:
 healthy:
   - pod: {pods: component=server, condition: Ready}
   - consul: {pods: component=server, get: kv, name: before-the-loss, expect: it == 'intact'}
+  - consul: {pods: component=server, get: peers, expect: size(it) == 3}
 
 signatures:
   election-timeout:
@@ -76,6 +77,7 @@ remedies:
       - deletePods: component=server
   - name: Recover with peers.json
     claim: fix
+    destroysData: true
     why: |
       The file replaces the saved list of voters, and the data stays. List every server that is left. Writes that had
       not reached them are lost, so copy the data directory first. Then scale back up.
@@ -85,3 +87,5 @@ remedies:
           run: |
             printf '[{"id": "%s", "address": "%s:8300", "non_voter": false}]' "$(cat /consul/data/node-id)" "$POD_IP" >/consul/data/raft/peers.json
       - deletePods: component=server
+      - wait: [pod: {pods: component=server, condition: Ready}]
+      - patch: {object: statefulset/((prefix))-server, merge: '{"spec": {"replicas": 3}}', rollout: true}

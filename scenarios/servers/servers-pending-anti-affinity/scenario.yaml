@@ -9,7 +9,7 @@ cause: |
   The chart keeps servers on different nodes, and before 1.0 it asks for three. On a smaller cluster the rest cannot
   be scheduled, and the one that runs waits for them before it holds an election.
 confirm:
-  - run: kubectl get events --field-selector reason=FailedScheduling
+  - run: kubectl -n ((namespace)) get events --field-selector reason=FailedScheduling
     shows: "`didn't match pod anti-affinity rules` for the server pods."
 sources:
   - https://github.com/hashicorp/consul-helm/issues/13
@@ -23,23 +23,26 @@ charts:
 
 lab:
   values:
-    server: {replicas: 3}
     client: {enabled: false}
     connectInject: {enabled: false}
-  install: {expect: applied}
 
 fault:
   kind: state
+  # A server that already has its data keeps its leadership, so the release is installed afresh with more of them.
+  do:
+    - uninstall: {}
+    - delete: persistentvolumeclaim component=server
+    - helm: {expect: applied, values: {server: {replicas: 3}}}
   landed:
-    - object: {of: statefulset/consul-server, expect: it.spec.replicas == 3 && has(it.spec.template.spec.affinity), show: "{.spec.replicas} replicas, with affinity"}
+    - object: {of: statefulset/((prefix))-server, expect: it.spec.replicas == 3 && has(it.spec.template.spec.affinity), show: "{.spec.replicas} replicas, with affinity"}
   recreate:
-    - deletePods: statefulset.kubernetes.io/pod-name=consul-server-0
+    - deletePods: statefulset.kubernetes.io/pod-name=((prefix))-server-0
 symptom:
   - pod: {pods: component=server, signature: anti-affinity}
   - anyOf:
-      - consul: {pods: statefulset.kubernetes.io/pod-name=consul-server-0, get: nodes, signature: no-leader}
-      - consul: {pods: statefulset.kubernetes.io/pod-name=consul-server-1, get: nodes, signature: no-leader}
-      - consul: {pods: statefulset.kubernetes.io/pod-name=consul-server-2, get: nodes, signature: no-leader}
+      - consul: {pods: statefulset.kubernetes.io/pod-name=((prefix))-server-0, get: nodes, signature: no-leader}
+      - consul: {pods: statefulset.kubernetes.io/pod-name=((prefix))-server-1, get: nodes, signature: no-leader}
+      - consul: {pods: statefulset.kubernetes.io/pod-name=((prefix))-server-2, get: nodes, signature: no-leader}
 healthy:
   - pod: {pods: component=server, condition: Ready}
   - consul: {pods: component=server, get: nodes}
@@ -82,5 +85,5 @@ remedies:
       The servers then share a node, and fail with it, which suits a test cluster only. The old pod's rule keeps new
       ones away for as long as it runs, so remove the StatefulSet first. The claims stay.
     do:
-      - delete: statefulset/consul-server
+      - delete: statefulset/((prefix))-server
       - helm: {values: {server: {affinity: ""}}}

@@ -9,7 +9,7 @@ cause: |
   The server runs as user 100, and relies on `fsGroup` to make its volume writable. hostPath volumes, and many NFS
   ones, ignore `fsGroup`, so a directory that root made stays root's.
 confirm:
-  - run: kubectl logs consul-server-0 --previous
+  - run: kubectl -n ((namespace)) logs ((prefix))-server-0 --previous
     shows: "`permission denied` for a path under /consul/data."
 sources:
   - https://github.com/hashicorp/consul-helm/issues/801
@@ -26,6 +26,7 @@ lab:
     client: {enabled: false}
     connectInject: {enabled: false}
   before:
+    - exec: {node: control-plane, run: install -d -o 100 -g 1000 /var/consul-0}
     - apply: |
         apiVersion: v1
         kind: PersistentVolume
@@ -34,11 +35,14 @@ lab:
           storageClassName: by-hand
           capacity: {storage: 100Gi}
           accessModes: [ReadWriteOnce]
-          hostPath: {path: /var/consul-0, type: DirectoryOrCreate}
-  install: {expect: applied}
+          hostPath: {path: /var/consul-0, type: Directory}
 
 fault:
   kind: state
+  # The directory as root makes it, or Kubernetes for a hostPath volume.
+  do:
+    - exec: {node: control-plane, run: mv /var/consul-0 /var/consul-0.old && mkdir -m 755 /var/consul-0}
+    - deletePods: component=server
   landed:
     - command: {node: control-plane, run: "stat -c '%U %a' /var/consul-0 | grep 'root 755'"}
   recreate:
@@ -71,9 +75,6 @@ remedies:
     why: The volume ignores every fsGroup.
     do:
       - helm: {expect: applied, values: {server: {securityContext: {fsGroup: 2000}}}}
-      - deletePods: component=server
-    undo:
-      - helm: {reset: true, expect: applied}
       - deletePods: component=server
   - name: Give the directory to Consul's user
     claim: fix

@@ -7,7 +7,7 @@ nature: environment
 story: The server pods are Pending with `pod has unbound immediate PersistentVolumeClaims`, and so are their claims.
 cause: The chart's claims name no StorageClass, and the cluster has no default one, so nothing provides a volume.
 confirm:
-  - run: kubectl get storageclass,pvc
+  - run: kubectl -n ((namespace)) get storageclass,pvc
     shows: No class marked `(default)`, and Pending claims whose STORAGECLASS is empty.
 sources:
   - https://github.com/hashicorp/consul-k8s/issues/1660
@@ -23,12 +23,15 @@ lab:
   values:
     client: {enabled: false}
     connectInject: {enabled: false}
-  before:
-    - patch: {object: storageclass/standard, merge: '{"metadata": {"annotations": {"storageclass.kubernetes.io/is-default-class": "false"}}}'}
-  install: {expect: applied}
 
 fault:
   kind: state
+  # A claim gets its class when it is made, so the release is installed afresh.
+  do:
+    - uninstall: {}
+    - delete: persistentvolumeclaim component=server
+    - patch: {object: storageclass/standard, merge: '{"metadata": {"annotations": {"storageclass.kubernetes.io/is-default-class": "false"}}}'}
+    - helm: {expect: applied}
   landed:
     - object: {of: persistentvolumeclaim component=server, expect: "!has(it.spec.storageClassName)", show: "{.status.phase}, with no class"}
   recreate:
@@ -62,21 +65,17 @@ remedies:
       - helm: &class
           values: {server: {storageClass: standard}}
     rejection: updates to statefulset spec|field is immutable
-    undo: []
   - name: Delete the StatefulSet, and set server.storageClass
     claim: no-effect
     why: The new pods use the old claims, which still have no class.
     do:
-      - delete: statefulset/consul-server
+      - delete: statefulset/((prefix))-server
       - helm: {<<: *class, expect: applied}
-    undo:
-      - delete: statefulset/consul-server
-      - helm: {reset: true, expect: applied}
   - name: Delete the StatefulSet and the Pending claims, and set server.storageClass
     claim: fix
     destroysData: true
     why: Pending claims hold no data. Make sure that none is Bound before you delete them.
     do:
-      - delete: statefulset/consul-server
-      - delete: persistentvolumeclaim app=consul,component=server
+      - delete: statefulset/((prefix))-server
+      - delete: persistentvolumeclaim component=server
       - helm: *class

@@ -31,7 +31,7 @@ lab:
   hosts:
     vm:
       files:
-        /consul/ca.pem: ((secret:consul-ca-cert/tls.crt))
+        /consul/ca.pem: ((secret:((prefix))-ca-cert/tls.crt))
       config:
         retry_join: ["((node:worker1)):32301"]
         retry_interval: 1s
@@ -60,16 +60,25 @@ lab:
     - exec:
         pods: component=server
         run: |
-          export CONSUL_HTTP_TOKEN='((secret:consul-bootstrap-acl-token/token))'
+          export CONSUL_HTTP_TOKEN='((secret:((prefix))-bootstrap-acl-token/token))'
           consul acl policy create -name vm -rules 'node "vm" { policy = "write" } node_prefix "" { policy = "read" } service_prefix "" { policy = "read" }'
           consul acl token create -policy-name vm -secret '((token:vm))'
+    # The control is a flat network, in which the VM has routes to the pods.
+    - exec:
+        host: vm
+        run: |
+          ip route add 10.244.1.0/24 via ((node:worker1))
+          ip route add 10.244.2.0/24 via ((node:worker2))
 
 fault:
   kind: state
+  do:
+    - exec: {host: vm, run: ip route del 10.244.1.0/24 && ip route del 10.244.2.0/24}
   landed:
+    - command: {host: vm, run: "! ip route | grep 10.244. && echo the VM has no route to the pods"}
     # With no server to resolve a token, only the agent's own recovery token may list members.
     - &atPodAddresses
-      consul: {host: vm, token: ((token:local)), get: members, expect: "it.exists(m, m.Name.startsWith('consul-server') && m.Addr.startsWith('10.244.'))"}
+      consul: {host: vm, token: ((token:local)), get: members, expect: "it.exists(m, m.Name.startsWith('((prefix))-server') && m.Addr.startsWith('10.244.'))"}
   recreate:
     - deletePods: component=server
     - &ready
@@ -125,25 +134,21 @@ remedies:
     do:
       - exec:
           pods: component=server
-          run: consul acl token create -token '((secret:consul-bootstrap-acl-token/token))' -policy-name vm -secret '((token:new))'
+          run: consul acl token create -token '((secret:((prefix))-bootstrap-acl-token/token))' -policy-name vm -secret '((token:new))'
       - agent: {host: vm, config: {acl: {tokens: {agent: ((token:new)), default: ((token:new))}}}}
-    undo: []
   - name: Join the servers' pod IPs
     claim: different-failure
     why: The VM cannot reach them, so now it does not even get its certificate.
     do:
-      - agent: {host: vm, config: {retry_join: [((pod:consul-server-0)), ((pod:consul-server-1))], ports: {server: 8300}}}
+      - agent: {host: vm, config: {retry_join: [((pod:((prefix))-server-0)), ((pod:((prefix))-server-1))], ports: {server: 8300}}}
     instead: &unjoined
       - log: {host: vm, signature: join-failed}
-    undo: &reset
-      - agent: {host: vm, reset: true}
   - name: Join the RPC port
     claim: different-failure
     why: Port 8300, here NodePort 31300, does not speak gossip.
     do:
       - agent: {host: vm, config: {retry_join: ["((node:worker1)):31300"]}}
     instead: *unjoined
-    undo: *reset
   - name: Expose both agents' gossip ports, and keep 8301
     claim: different-failure
     when: minimal || <1.0.0
@@ -153,11 +158,7 @@ remedies:
       - &agents
         deletePods: component in (server, client)
     instead:
-      - pod: {pods: app=consul, signature: no-free-ports}
-    undo:
-      - helm: {reset: true, expect: applied, within: 2s}
-      - *agents
-      - *ready
+      - pod: {pods: "component in (server, client)", signature: no-free-ports}
   - name: Advertise node addresses, with the servers' gossip on 9301
     claim: fix
     why: |

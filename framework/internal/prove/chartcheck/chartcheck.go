@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
@@ -71,7 +70,7 @@ func (k Checker) Check(ctx context.Context, s *scenario.Scenario, c *chart.Chart
 }
 
 // releases renders each release, and returns what they make by PlannedRelease.Chart.
-func (k Checker) releases(ctx context.Context, report *Report, s *scenario.Scenario, tested *chart.Chart, plan scenario.Plan) (map[string]inventory, error) {
+func (k Checker) releases(ctx context.Context, report *Report, s *scenario.Scenario, tested *chart.Chart, plan *step.Plan) (map[string]inventory, error) {
 	rendered := map[string]inventory{}
 	reported := map[string]bool{} // later releases inherit a bad key
 	for _, release := range plan.Releases {
@@ -87,9 +86,8 @@ func (k Checker) releases(ctx context.Context, report *Report, s *scenario.Scena
 		}
 		report.Releases++
 		values := scenario.WithStandIns(release.Values)
-		for _, key := range c.UnknownKeys(values) {
-			meant := slices.ContainsFunc(release.UnknownKeys, func(listed string) bool { return strings.HasPrefix(key+".", listed+".") })
-			if !meant && !reported[c.Name+" "+key] {
+		for _, key := range release.Undeclared(c.UnknownKeys(values)) {
+			if !reported[c.Name+" "+key] {
 				reported[c.Name+" "+key] = true
 				note(&report.Findings, release.At, "chart %s has no value %s, and Helm would ignore it", c.Name, key)
 			}

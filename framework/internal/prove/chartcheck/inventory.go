@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -43,7 +42,7 @@ func inventoryOf(objects []*unstructured.Unstructured) inventory {
 	for _, object := range objects {
 		namespace, name := object.GetNamespace(), object.GetName()
 		if namespace == "" {
-			namespace = labspec.Namespace
+			namespace = labspec.DefaultTarget.Namespace
 		}
 		add := func(kind, name string, sets ...labels.Set) {
 			merged := labels.Set{}
@@ -96,15 +95,15 @@ func claims(set *unstructured.Unstructured) []unstructured.Unstructured {
 }
 
 // ownInventory lists what the scenario makes itself, and what every cluster has.
-func ownInventory(plan scenario.Plan) inventory {
-	inv := inventory{{labspec.Namespace, "Service", "kubernetes", nil}, {labspec.Namespace, "ServiceAccount", "default", nil}}
+func ownInventory(plan *step.Plan) inventory {
+	inv := inventory{{labspec.DefaultTarget.Namespace, "Service", "kubernetes", nil}, {labspec.DefaultTarget.Namespace, "ServiceAccount", "default", nil}}
 	for _, app := range plan.Apps {
 		for _, kind := range []string{"Pod", "ReplicaSet", "Deployment", "Service", "Endpoints", "ServiceAccount"} {
-			inv = append(inv, item{labspec.Namespace, kind, "((app))", labels.Set{"app": app}})
+			inv = append(inv, item{labspec.DefaultTarget.Namespace, kind, "((app))", labels.Set{"app": app}})
 		}
 	}
 	for _, name := range plan.Secrets {
-		inv = append(inv, item{labspec.Namespace, "Secret", name, nil})
+		inv = append(inv, item{labspec.DefaultTarget.Namespace, "Secret", name, nil})
 	}
 	for _, manifest := range plan.Manifests {
 		objects, _ := manifest.Objects() // validated when the scenario was loaded

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -13,26 +12,25 @@ var madeAtRunTime = []string{"Secret", "Lease", "Event", "Node", "Namespace", "S
 
 // selections checks every selection of the plan. core is the plan without its remedies: a chart to which only a remedy
 // moves must not vouch for what is selected before any remedy.
-func selections(report *Report, plan, core scenario.Plan, rendered map[string]inventory) {
+func selections(report *Report, plan, core *step.Plan, rendered map[string]inventory) {
 	everywhere, beforeRemedies := ownInventory(plan), ownInventory(plan)
 	for name, inv := range rendered {
 		everywhere = append(everywhere, inv...)
-		if slices.ContainsFunc(core.Releases, func(r scenario.PlannedRelease) bool { return r.Chart == name }) {
+		if slices.ContainsFunc(core.Releases, func(r step.PlannedRelease) bool { return r.Chart == name }) {
 			beforeRemedies = append(beforeRemedies, inv...)
 		}
 	}
-	inCore := references(core)
-	seen := map[selection]bool{}
-	for _, use := range references(plan) {
+	seen := map[step.Use[step.Objects]]bool{}
+	for _, use := range plan.Selections {
 		if seen[use] {
 			continue
 		}
 		seen[use] = true
 		inv := everywhere
-		if slices.Contains(inCore, use) {
+		if slices.Contains(core.Selections, use) {
 			inv = beforeRemedies
 		}
-		ref, err := use.Value.Parse()
+		ref, err := use.Value.Parse(plan.Target)
 		switch {
 		case err == nil && inv.holds(ref):
 			report.Selections++
@@ -44,19 +42,4 @@ func selections(report *Report, plan, core scenario.Plan, rendered map[string]in
 			note(&report.Findings, use.At, "nothing that the chart or the scenario makes matches %s", use.Value)
 		}
 	}
-}
-
-type selection = scenario.Use[step.Objects]
-
-// references gives the plan's selections of pods in the form of its other ones.
-func references(plan scenario.Plan) []selection {
-	all := slices.Clone(plan.Objects)
-	for _, use := range plan.Pods {
-		text := "pod " + string(use.Value)
-		if namespace, selector, ok := strings.Cut(string(use.Value), ":"); ok {
-			text = namespace + ":pod " + selector
-		}
-		all = append(all, selection{At: use.At, Value: step.Objects(text)})
-	}
-	return all
 }

@@ -9,13 +9,14 @@ import (
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // ErrSource marks a source folder that is not a clone with the tags wanted.
 var ErrSource = errors.New("--source wants a git clone of consul-k8s with its tags")
 
 // texts checks that the release's source holds the fixed texts of each asserted signature.
-func (k Checker) texts(ctx context.Context, report *Report, s *scenario.Scenario, plan scenario.Plan) error {
+func (k Checker) texts(ctx context.Context, report *Report, s *scenario.Scenario, plan *step.Plan) error {
 	if report.Chart == labspec.Minimal {
 		return nil // it runs nothing of consul-k8s
 	}

@@ -4,13 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log"
-	"log/slog"
 	"net/http"
-	"sync"
 
-	"github.com/go-logr/logr"
 	"github.com/hashicorp/consul/api"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -24,18 +19,16 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/client-go/util/exec"
-	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	runtimelog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/internal/consulapi"
 )
 
 // connection is the way to a lab's API server. It is also Helm's RESTClientGetter, so that Helm reads no kubeconfig.
 type connection struct {
 	config    *rest.Config
+	namespace string
 	http      *http.Client
 	typed     *kubernetes.Clientset
 	objects   client.Client
@@ -43,18 +36,9 @@ type connection struct {
 	mapper    *restmapper.DeferredDiscoveryRESTMapper
 }
 
-// The Kubernetes libraries and Helm log to the process's stderr, unmasked, and errors are normal during a fault.
-var silenceLibraries = sync.OnceFunc(func() {
-	klog.SetLogger(logr.Discard())
-	runtimelog.SetLogger(logr.Discard())
-	slog.SetDefault(slog.New(slog.DiscardHandler))
-	log.SetOutput(io.Discard)
-})
-
-func connect(config *rest.Config) (c *connection, err error) {
-	silenceLibraries()
+func connect(config *rest.Config, namespace string) (c *connection, err error) {
 	config.WarningHandler = rest.NoWarnings{}
-	c = &connection{config: config}
+	c = &connection{config: config, namespace: namespace}
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err
 	}
@@ -77,26 +61,26 @@ func (c *connection) ToRESTMapper() (meta.RESTMapper, error) { return c.mapper, 
 
 func (c *connection) ToRawKubeConfigLoader() clientcmd.ClientConfig {
 	return clientcmd.NewDefaultClientConfig(clientcmdapi.Config{},
-		&clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Namespace: labspec.Namespace}})
+		&clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Namespace: c.namespace}})
 }
 
-// ExecInPod implements step.Lab.
-func (c *connection) ExecInPod(ctx context.Context, pod *corev1.Pod, container, script string) (step.Output, error) {
+// ExecInPod implements access.Prober.
+func (c *connection) ExecInPod(ctx context.Context, pod *corev1.Pod, container, script string) (access.Output, error) {
 	request := c.typed.CoreV1().RESTClient().Post().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("exec").
 		VersionedParams(&corev1.PodExecOptions{Container: container, Command: shell(script), Stdout: true}, scheme.ParameterCodec)
 	executor, err := remotecommand.NewSPDYExecutor(c.config, http.MethodPost, request.URL())
 	if err != nil {
-		return step.Output{}, err
+		return access.Output{}, err
 	}
 	var out output
 	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: &out})
 	if exit := (exec.CodeExitError{}); errors.As(err, &exit) {
-		return step.Output{Text: out.String(), Code: exit.Code}, nil
+		return access.Output{Text: out.String(), Code: exit.Code}, nil
 	}
-	return step.Output{Text: out.String()}, err
+	return access.Output{Text: out.String()}, err
 }
 
-// ConsulInPod implements step.Lab. It goes through the API server, since no pod address can be reached from here.
+// ConsulInPod implements access.Prober. It goes through the API server, since no pod address can be reached from here.
 func (c *connection) ConsulInPod(pod *corev1.Pod, tls bool, token string) (*api.Client, error) {
 	target := pod.Name + ":8500"
 	if tls {

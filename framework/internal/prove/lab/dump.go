@@ -13,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
@@ -63,7 +62,7 @@ func evidenceText(evidence []result.Evidence, err error) string {
 
 // Events returns the events of the release's namespace from since on, oldest first.
 func (l *Lab) Events(ctx context.Context, since time.Time) (found []result.Evidence, err error) {
-	events, err := l.typed.CoreV1().Events(labspec.Namespace).List(ctx, metav1.ListOptions{})
+	events, err := l.typed.CoreV1().Events(l.spec.Target.Namespace).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +80,7 @@ func (l *Lab) Events(ctx context.Context, since time.Time) (found []result.Evide
 // Statuses returns a line for each pod as `kubectl get pods` has it, and one for each of its troubles.
 func (l *Lab) Statuses(ctx context.Context) (found []result.Evidence, err error) {
 	var table metav1.Table
-	text, err := l.typed.CoreV1().RESTClient().Get().Namespace(labspec.Namespace).Resource("pods").Param("includeObject", "Object").
+	text, err := l.typed.CoreV1().RESTClient().Get().Namespace(l.spec.Target.Namespace).Resource("pods").Param("includeObject", "Object").
 		SetHeader("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").DoRaw(ctx)
 	if err == nil {
 		err = yaml.Unmarshal(text, &table)
@@ -103,14 +102,14 @@ func (l *Lab) Statuses(ctx context.Context) (found []result.Evidence, err error)
 // HideSecrets registers the short values of the cluster's Secrets, which the chart's jobs may have made, for masking.
 // Longer ones are certificates, private keys or JWTs, which are public or known by their shape.
 func (l *Lab) HideSecrets(ctx context.Context) {
-	secrets, err := l.typed.CoreV1().Secrets(labspec.Namespace).List(ctx, metav1.ListOptions{FieldSelector: "type=Opaque"})
+	secrets, err := l.typed.CoreV1().Secrets(l.spec.Target.Namespace).List(ctx, metav1.ListOptions{FieldSelector: "type=Opaque"})
 	if err != nil {
 		return
 	}
 	for _, secret := range secrets.Items {
 		for _, value := range secret.Data {
 			if len(value) < 256 {
-				l.Hide(string(value))
+				l.spec.Masker.Add(string(value))
 			}
 		}
 	}

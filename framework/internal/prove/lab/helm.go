@@ -16,12 +16,8 @@ import (
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
 
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 )
-
-// Helm would name its field manager after this program, and `helm` in a kept lab would then meet conflicts.
-func init() { kube.ManagedFieldsManager = "helm" }
 
 // helmTimeout bounds the waits for which a step sets no limit.
 const helmTimeout = 3 * time.Minute
@@ -31,9 +27,9 @@ func (l *Lab) helm(postHooks time.Duration) *action.Configuration {
 	config := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
 	config.RESTClientGetter = l.connection
 	client := kube.New(l.connection)
-	client.Namespace = labspec.Namespace
-	config.KubeClient = &impatient{Client: client, limit: postHooks}
-	config.Releases = storage.Init(driver.NewSecrets(l.typed.CoreV1().Secrets(labspec.Namespace)))
+	client.Namespace = l.spec.Target.Namespace
+	config.KubeClient = &hookLimitClient{Client: client, limit: postHooks}
+	config.Releases = storage.Init(driver.NewSecrets(l.typed.CoreV1().Secrets(l.spec.Target.Namespace)))
 	return config
 }
 
@@ -43,11 +39,11 @@ var (
 	refusal     = regexp.MustCompile(`is invalid|is forbidden|execution error at`)
 )
 
-// Helm implements step.Lab.
-func (l *Lab) Helm(ctx context.Context, release step.Release) error {
+// Helm implements access.Mutator.
+func (l *Lab) Helm(ctx context.Context, release access.Release) error {
 	loaded, err := l.spec.Charts[release.Chart].Helm()
 	if err != nil {
-		return step.LabError{Err: err}
+		return access.LabError{Err: err}
 	}
 	// Through JSON, numbers reach the templates as they do from a values file.
 	var values map[string]any
@@ -62,43 +58,51 @@ func (l *Lab) Helm(ctx context.Context, release step.Release) error {
 
 	var quicken postrenderer.PostRenderer
 	if !l.spec.Cluster.RealTime {
-		quicken = speedUps{}
+		quicken = &l.speedUps
 	}
 	config, wait := l.helm(release.HookTimeout), []kube.WaitOption{kube.WithWaitContext(ctx)}
-	switch _, err = config.Releases.Last(labspec.Release); {
+	switch _, err = config.Releases.Last(l.spec.Target.Release); {
 	case errors.Is(err, driver.ErrReleaseNotFound):
 		install := action.NewInstall(config)
-		install.ReleaseName, install.Namespace = labspec.Release, labspec.Namespace
+		install.ReleaseName, install.Namespace = l.spec.Target.Release, l.spec.Target.Namespace
 		install.WaitStrategy, install.WaitOptions, install.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
 		install.ServerSideApply, install.PostRenderer, install.DisableOpenAPIValidation = !release.ClientSide, quicken, true
 		_, err = install.RunWithContext(ctx, loaded, values)
 	case err == nil:
 		upgrade := action.NewUpgrade(config)
-		upgrade.Namespace, upgrade.ResetValues, upgrade.ForceReplace = labspec.Namespace, true, release.Replace
+		upgrade.Namespace, upgrade.ResetValues, upgrade.ForceReplace = l.spec.Target.Namespace, true, release.Replace
 		upgrade.WaitStrategy, upgrade.WaitOptions, upgrade.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
 		upgrade.ServerSideApply, upgrade.ForceConflicts = strconv.FormatBool(!release.ClientSide), !release.ClientSide
 		upgrade.PostRenderer, upgrade.DisableOpenAPIValidation = quicken, true
-		_, err = upgrade.RunWithContext(ctx, labspec.Release, loaded, values)
+		_, err = upgrade.RunWithContext(ctx, l.spec.Target.Release, loaded, values)
 	}
 	l.mapper.Reset() // the chart may have brought new kinds
 
-	switch {
-	case err == nil || ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return err
+	}
+	return classify(err, release.HookTimeout)
+}
+
+// classify tells the errors of Helm that a scenario can expect from the rest.
+func classify(err error, hookLimit time.Duration) error {
+	switch {
+	case err == nil:
+		return nil
 	case hookTimeout.MatchString(err.Error()):
-		return fmt.Errorf("%w in %s", step.ErrHookTimeout, release.HookTimeout)
+		return fmt.Errorf("%w in %s", access.ErrHookTimeout, hookLimit)
 	case refusal.MatchString(err.Error()):
-		return step.RejectedError{Err: err}
+		return access.RejectedError{Err: err}
 	default:
 		return err
 	}
 }
 
-// Uninstall implements step.Lab.
+// Uninstall implements access.Mutator.
 func (l *Lab) Uninstall(ctx context.Context) error {
 	uninstall := action.NewUninstall(l.helm(helmTimeout))
 	uninstall.WaitStrategy, uninstall.WaitOptions = kube.HookOnlyStrategy, []kube.WaitOption{kube.WithWaitContext(ctx)}
 	uninstall.DeletionPropagation, uninstall.Timeout = "background", helmTimeout
-	_, err := uninstall.Run(labspec.Release)
+	_, err := uninstall.Run(l.spec.Target.Release)
 	return err
 }

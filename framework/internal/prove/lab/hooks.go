@@ -6,32 +6,32 @@ import (
 	"helm.sh/helm/v4/pkg/kube"
 )
 
-// impatient gives the hooks that follow the release's objects a limit of their own. Helm has one for all hooks, but a
+// hookLimitClient gives the hooks that follow the release's objects a limit of their own. Helm has one for all hooks, but a
 // step that expects a hang must still wait for those that come first, such as the one that makes certificates.
-type impatient struct {
+type hookLimitClient struct {
 	*kube.Client
 	limit   time.Duration
 	applied bool
 }
 
-func (c *impatient) GetWaiterWithOptions(strategy kube.WaitStrategy, options ...kube.WaitOption) (kube.Waiter, error) {
+func (c *hookLimitClient) GetWaiterWithOptions(strategy kube.WaitStrategy, options ...kube.WaitOption) (kube.Waiter, error) {
 	waiter, err := c.Client.GetWaiterWithOptions(strategy, options...)
-	return impatientWaiter{waiter, c}, err
+	return hookLimitWaiter{waiter, c}, err
 }
 
-type impatientWaiter struct {
+type hookLimitWaiter struct {
 	kube.Waiter
-	client *impatient
+	client *hookLimitClient
 }
 
 // Wait is called once the release's objects have been applied.
-func (w impatientWaiter) Wait(resources kube.ResourceList, timeout time.Duration) error {
+func (w hookLimitWaiter) Wait(resources kube.ResourceList, timeout time.Duration) error {
 	w.client.applied = true
 	return w.Waiter.Wait(resources, timeout)
 }
 
 // WatchUntilReady waits for a hook.
-func (w impatientWaiter) WatchUntilReady(resources kube.ResourceList, timeout time.Duration) error {
+func (w hookLimitWaiter) WatchUntilReady(resources kube.ResourceList, timeout time.Duration) error {
 	if w.client.applied {
 		timeout = w.client.limit
 	}

@@ -12,14 +12,17 @@ import (
 
 	"github.com/hashicorp/consul/api"
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/cluster"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 	"github.com/consul-repro/consul-repro/vmclient"
 )
 
@@ -27,6 +30,7 @@ import (
 type Spec struct {
 	// Label goes into the lab's name.
 	Label   string
+	Target  labspec.Target
 	Cluster cluster.Spec
 	Hosts   []string
 	// Images are in the engine already. The first is Consul's.
@@ -36,7 +40,7 @@ type Spec struct {
 	Masker *mask.Masker
 }
 
-// Lab implements step.Lab.
+// Lab can be read, probed and changed.
 type Lab struct {
 	spec    Spec
 	cluster *cluster.Cluster
@@ -44,10 +48,12 @@ type Lab struct {
 	*connection
 	logs       logStore
 	podChanged chan struct{}
+	pulse      pulse
+	speedUps   speedUps
 	// skew is how far the lab's clock is ahead of ours.
 	skew time.Duration
 	// installed holds the values of each installation and upgrade.
-	installed []step.Release
+	installed []access.Release
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -55,7 +61,7 @@ type Lab struct {
 
 // Open makes a lab, and leaves nothing behind if it cannot. fail is called if the lab breaks later.
 func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) {
-	l := &Lab{spec: spec, hosts: map[string]*host{}, podChanged: make(chan struct{}, 1), stop: func() {}}
+	l := &Lab{spec: spec, hosts: map[string]*host{}, podChanged: make(chan struct{}, 1), stop: func() {}, speedUps: speedUps{prefix: spec.Target.Prefix}}
 	if l.cluster, err = cluster.New(ctx, spec.Label); err != nil {
 		return nil, err
 	}
@@ -72,10 +78,10 @@ func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if l.connection, err = connect(l.cluster.RESTConfig()); err != nil {
+	if l.connection, err = connect(l.cluster.RESTConfig(), spec.Target.Namespace); err != nil {
 		return nil, err
 	}
-	if err := l.measureSkew(ctx); err != nil {
+	if err := errors.Join(l.measureSkew(ctx), l.makeNamespace(ctx)); err != nil {
 		return nil, err
 	}
 
@@ -83,11 +89,19 @@ func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) 
 	ctx, l.stop = context.WithCancel(context.WithoutCancel(ctx))
 	l.background.Go(func() { l.followPods(ctx, fail) })
 	l.background.Go(func() { l.guard(ctx, fail) })
+	l.pulse.beat(time.Now())
+	l.background.Go(func() { l.takePulse(ctx) })
 	for name, host := range l.hosts {
 		l.background.Go(func() { l.followHost(ctx, name, host, fail) })
 	}
 	opened = true
 	return l, nil
+}
+
+// makeNamespace makes the release's namespace, unless it exists.
+func (l *Lab) makeNamespace(ctx context.Context) error {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: l.spec.Target.Namespace}}
+	return client.IgnoreAlreadyExists(l.objects.Create(ctx, namespace))
 }
 
 func (l *Lab) archives() (all []cluster.Image) {
@@ -144,22 +158,22 @@ func (l *Lab) Keep(ctx context.Context) (*result.Kept, error) {
 	return &result.Kept{Name: l.cluster.Name, Kubeconfig: l.cluster.Kubeconfig, Containers: l.containers()}, nil
 }
 
-// Now implements step.Lab.
+// Now implements access.Reader.
 func (l *Lab) Now() time.Time { return time.Now().Add(l.skew) }
 
 // PodChanged signals that a pod has changed since the last signal.
 func (l *Lab) PodChanged() <-chan struct{} { return l.podChanged }
 
-// Kube implements step.Lab.
+// Objects implements access.Reader.
+func (l *Lab) Objects() access.Objects { return access.Objects{Reader: l.objects, Mapper: l.mapper} }
+
+// Kube implements access.Mutator.
 func (l *Lab) Kube() client.Client { return l.objects }
 
-// Image implements step.Lab.
+// Image implements access.Prober.
 func (l *Lab) Image() string { return l.spec.Images[0].Wanted }
 
-// Hide implements step.Lab.
-func (l *Lab) Hide(secret string) { l.spec.Masker.Add(secret) }
-
-// SetHostPort implements step.Lab.
+// SetHostPort implements access.Mutator.
 func (l *Lab) SetHostPort(ctx context.Context, supported bool) error {
 	return l.cluster.SetHostPort(ctx, supported)
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 )
 
 // mostLines bounds what is kept of one container. The oldest half goes when it is reached.
@@ -23,17 +23,17 @@ const mostLines = 20_000
 // logStore holds every log as it is written, because Kubernetes drops those of deleted pods and older restarts.
 type logStore struct {
 	mu      sync.Mutex
-	streams []*step.Stream
+	streams []*access.Stream
 }
 
-func (s *logStore) open(stream step.Stream) *step.Stream {
+func (s *logStore) open(stream access.Stream) *access.Stream {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.streams = append(s.streams, &stream)
 	return &stream
 }
 
-func (s *logStore) add(stream *step.Stream, at time.Time, text string) {
+func (s *logStore) add(stream *access.Stream, at time.Time, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if stream.Began.IsZero() {
@@ -42,15 +42,23 @@ func (s *logStore) add(stream *step.Stream, at time.Time, text string) {
 	if len(stream.Lines) >= mostLines {
 		stream.Lines = slices.Clone(stream.Lines[mostLines/2:])
 	}
-	stream.Lines = append(stream.Lines, step.Line{At: at, Text: text})
+	stream.Lines = append(stream.Lines, access.Line{At: at, Text: text})
 }
 
-// Logs implements step.Lab.
-func (l *Lab) Logs(since time.Time) []step.Stream {
-	l.logs.mu.Lock()
-	defer l.logs.mu.Unlock()
-	streams := make([]step.Stream, len(l.logs.streams))
-	for i, stream := range l.logs.streams {
+func (s *logStore) setLive(stream *access.Stream, live bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stream.Live = live
+}
+
+// Logs implements access.Reader.
+func (l *Lab) Logs(since time.Time) []access.Stream { return l.logs.since(since) }
+
+func (s *logStore) since(since time.Time) []access.Stream {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	streams := make([]access.Stream, len(s.streams))
+	for i, stream := range s.streams {
 		first := len(stream.Lines)
 		for first > 0 && stream.Lines[first-1].At.After(since) {
 			first--
@@ -62,7 +70,7 @@ func (l *Lab) Logs(since time.Time) []step.Stream {
 }
 
 func (l *Lab) followHost(ctx context.Context, name string, h *host, fail func(error)) {
-	stream := l.logs.open(step.Stream{Host: name})
+	stream := l.logs.open(access.Stream{Host: name})
 	err := h.FollowLogs(ctx, func(at time.Time, text string) { l.logs.add(stream, at, text) })
 	if ctx.Err() == nil && err != nil {
 		fail(fmt.Errorf("the log of host %s broke off: %w", name, err))
@@ -124,7 +132,7 @@ func nudge(waiter chan<- struct{}) {
 
 // followContainer reads a container's log to its end, and again after each restart or broken connection.
 func (l *Lab) followContainer(ctx context.Context, pod *corev1.Pod, container string, wake <-chan struct{}) {
-	stream := l.logs.open(step.Stream{Namespace: pod.Namespace, Pod: pod.Name, Container: container, Labels: pod.Labels})
+	stream := l.logs.open(access.Stream{Namespace: pod.Namespace, Pod: pod.Name, Container: container, Labels: pod.Labels})
 	pods := l.typed.CoreV1().Pods(pod.Namespace)
 	var newest time.Time
 	var retry <-chan time.Time
@@ -150,6 +158,8 @@ func (l *Lab) followContainer(ctx context.Context, pod *corev1.Pod, container st
 		if err != nil {
 			continue
 		}
+		// A followed log ends when its container does, so an open one is that of a running container.
+		l.logs.setLive(stream, true)
 		lines, known := bufio.NewScanner(body), newest
 		lines.Buffer(nil, 1<<20)
 		for lines.Scan() {
@@ -159,6 +169,7 @@ func (l *Lab) followContainer(ctx context.Context, pod *corev1.Pod, container st
 				newest = at
 			}
 		}
+		l.logs.setLive(stream, false)
 		_ = body.Close() // only read
 		if lines.Err() == nil && !running(now, container) {
 			retry = nil

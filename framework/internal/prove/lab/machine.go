@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/consul/api"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/cluster"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/internal/docker"
 	"github.com/consul-repro/consul-repro/vmclient"
 )
@@ -41,8 +41,8 @@ func (o *output) String() string {
 
 type node struct{ spec cluster.Node }
 
-// Node implements step.Lab. It also knows a node by its name in Kubernetes.
-func (l *Lab) Node(name string) (step.Machine, error) {
+// Node implements access.Prober. It also knows a node by its name in Kubernetes.
+func (l *Lab) Node(name string) (access.Machine, error) {
 	for _, n := range l.cluster.Nodes {
 		if n.Name == name || n.Container == name {
 			return node{n}, nil
@@ -53,13 +53,13 @@ func (l *Lab) Node(name string) (step.Machine, error) {
 
 func (n node) IP() string { return n.spec.IP }
 
-func (n node) Exec(ctx context.Context, script string) (step.Output, error) {
+func (n node) Exec(ctx context.Context, script string) (access.Output, error) {
 	var out output
 	err := docker.Stream(ctx, nil, &out, append([]string{"exec", n.spec.Container}, shell(script)...)...)
 	if exit := (*docker.Error)(nil); errors.As(err, &exit) && exit.Stderr == "" {
-		return step.Output{Text: out.String(), Code: exit.Code}, nil
+		return access.Output{Text: out.String(), Code: exit.Code}, nil
 	}
-	return step.Output{Text: out.String()}, err
+	return access.Output{Text: out.String()}, err
 }
 
 // measureSkew finds a lab whose clock is not ours, as in Docker Desktop's virtual machine after a sleep.
@@ -87,17 +87,53 @@ type host struct {
 	clients map[vmclient.ClientOptions]*api.Client
 }
 
-// Host implements step.Lab.
-func (l *Lab) Host(name string) (step.Host, error) {
+// Host implements access.Prober.
+func (l *Lab) Host(name string) (access.Host, error) {
+	h, err := l.host(name)
+	if err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// StartAgent implements access.Mutator.
+func (l *Lab) StartAgent(ctx context.Context, name string, files map[string]string, config string) error {
+	h, err := l.host(name)
+	if err != nil {
+		return err
+	}
+	for path, text := range files {
+		if err := h.WriteFile(ctx, path, []byte(text)); err != nil {
+			return err
+		}
+	}
+	return h.StartAgent(ctx, config)
+}
+
+// StopAgent implements access.Mutator.
+func (l *Lab) StopAgent(ctx context.Context, name string) error {
+	h, err := l.host(name)
+	if err != nil {
+		return err
+	}
+	return h.StopAgent(ctx)
+}
+
+func (l *Lab) host(name string) (*host, error) {
 	if h := l.hosts[name]; h != nil {
 		return h, nil
 	}
 	return nil, fmt.Errorf("the lab has no host %q", name)
 }
 
-func (h *host) Exec(ctx context.Context, script string) (step.Output, error) {
+func (h *host) Exec(ctx context.Context, script string) (access.Output, error) {
 	text, code, err := h.Host.Exec(ctx, shell(script)...)
-	return step.Output{Text: text, Code: code}, err
+	return access.Output{Text: text, Code: code}, err
+}
+
+func (h *host) AgentRuns(ctx context.Context) (bool, error) {
+	out, err := h.Exec(ctx, "pidof consul")
+	return out.Code == 0, err
 }
 
 func (h *host) Consul(tls bool, token string) (*api.Client, error) {

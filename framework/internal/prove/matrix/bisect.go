@@ -8,21 +8,21 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
 
-// Outcome is the kind of answer that a bisection has for one minor line.
-type Outcome string
+// Answer is the kind of answer that a bisection has for one minor line.
+type Answer string
 
 // The outcomes.
 const (
 	// Changes means that After is the first version with its verdict.
-	Changes Outcome = "changes"
+	Changes Answer = "changes"
 	// Range means that the first such version is After or one of Unknown.
-	Range Outcome = "range"
+	Range Answer = "range"
 	// Agrees means that the two ends have one verdict. The versions between them were not run.
-	Agrees Outcome = "agrees"
+	Agrees Answer = "agrees"
 	// Single means that only one version gave a verdict.
-	Single Outcome = "single"
+	Single Answer = "single"
 	// Unjudged means that none did.
-	Unjudged Outcome = "unjudged"
+	Unjudged Answer = "unjudged"
 )
 
 // Point is a version and its verdict.
@@ -33,9 +33,9 @@ type Point struct {
 
 // Line is what a bisection found in one minor line.
 type Line struct {
-	Scenario string  `json:"scenario"`
-	Line     string  `json:"line"`
-	Outcome  Outcome `json:"outcome"`
+	Scenario string `json:"scenario"`
+	Line     string `json:"line"`
+	Answer   Answer `json:"outcome"`
 	// Before and After enclose the change, or are the two ends that agree.
 	Before Point `json:"before,omitzero"`
 	After  Point `json:"after,omitzero"`
@@ -80,7 +80,7 @@ func (r Runner) Bisect(ctx context.Context, cell Cell, lines [][]string) (*Resul
 func search(versions []string, judge func(string) (result.Verdict, bool)) (Line, bool) {
 	line := Line{Line: lineOf(versions[0])}
 	untried := slices.Clone(versions)
-	for len(untried) > 0 && line.Outcome != Agrees {
+	for len(untried) > 0 && line.Answer != Agrees {
 		i := len(untried) / 2
 		if line.Before == (Point{}) {
 			i = 0
@@ -95,7 +95,7 @@ func search(versions []string, judge func(string) (result.Verdict, bool)) (Line,
 		case verdict != result.Reproduced && verdict != result.NotAffected:
 			line.Skipped, untried = append(line.Skipped, point), slices.Delete(untried, i, i+1)
 		case line.After == Point{} && verdict == line.Before.Verdict:
-			line.After, line.Outcome = point, Agrees
+			line.After, line.Answer = point, Agrees
 		case line.Before == Point{} || verdict == line.Before.Verdict:
 			line.Before, untried = point, untried[i+1:]
 		default:
@@ -104,15 +104,15 @@ func search(versions []string, judge func(string) (result.Verdict, bool)) (Line,
 	}
 	slices.SortFunc(line.Skipped, func(a, b Point) int { return compareVersions(a.Chart, b.Chart) })
 	switch {
-	case line.Outcome == Agrees:
+	case line.Answer == Agrees:
 	case line.Before == Point{}:
-		line.Outcome = Unjudged
+		line.Answer = Unjudged
 	case line.After == Point{}:
-		line.Outcome = Single
+		line.Answer = Single
 	default:
-		line.Outcome = Changes
+		line.Answer = Changes
 		if gap := versions[slices.Index(versions, line.Before.Chart)+1 : slices.Index(versions, line.After.Chart)]; len(gap) > 0 {
-			line.Outcome, line.Unknown = Range, gap
+			line.Answer, line.Unknown = Range, gap
 		}
 	}
 	return line, true

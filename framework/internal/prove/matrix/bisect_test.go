@@ -58,14 +58,14 @@ func TestBisect(t *testing.T) {
 		results := bisect(t, truth)
 		l := results.Lines[0]
 		t.Run(truth, func(t *testing.T) {
-			same(t, []any{l.Outcome, l.Before.Chart, l.After.Chart, l.Unknown, len(results.Runs), results.ExitCode()}, want)
+			same(t, []any{l.Answer, l.Before.Chart, l.After.Chart, l.Unknown, len(results.Runs), results.ExitCode()}, want)
 		})
 	}
 }
 
 func TestBisectAnswersForEachLine(t *testing.T) {
 	lines := bisect(t, "RRN", "RNN", "NN").Lines
-	same(t, []any{lines[0].After.Chart, lines[1].After.Chart, lines[2].Outcome}, "[0.49.2 0.50.1 agrees]")
+	same(t, []any{lines[0].After.Chart, lines[1].After.Chart, lines[2].Answer}, "[0.49.2 0.50.1 agrees]")
 }
 
 func TestAnInterruptedBisectionGivesNoAnswer(t *testing.T) {
@@ -94,13 +94,13 @@ func TestBisectFindsTheTightestBoundsAmongGaps(t *testing.T) {
 		last, first := strings.LastIndex(string(truth), "R"), slices.Index(truth, 'N')
 		line := bisect(t, string(truth)).Lines[0]
 		if last < 0 || first < 0 {
-			if line.Outcome == Changes || line.Outcome == Range {
+			if line.Answer == Changes || line.Answer == Range {
 				t.Fatalf("%s: found a change that is not there: %+v", truth, line)
 			}
 			continue
 		}
 		if line.Before.Chart != fmt.Sprint("0.49.", last) || line.After.Chart != fmt.Sprint("0.49.", first) ||
-			len(line.Unknown) != first-last-1 || (line.Outcome == Changes) != (first == last+1) {
+			len(line.Unknown) != first-last-1 || (line.Answer == Changes) != (first == last+1) {
 			t.Fatalf("%s: %+v", truth, line)
 		}
 	}

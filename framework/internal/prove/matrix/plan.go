@@ -70,18 +70,3 @@ func unique[T comparable](all []T) []T {
 		return again
 	})
 }
-
-// Parallel is how many labs an engine can hold, given the number of nodes in each. Starting a lab is bound by the
-// processor and the rest is mostly waiting, so two cores carry three labs. A node idles at about 500 MiB, a quarter
-// of the memory is left for peaks, and the largest labs may well run together.
-func Parallel(cpus int, memory int64, nodes []int) int {
-	const perNode = 500 << 20
-	labs, free := 0, memory/4*3
-	for _, n := range slices.Backward(slices.Sorted(slices.Values(nodes))) {
-		if free -= int64(n) * perNode; free < 0 {
-			break
-		}
-		labs++
-	}
-	return max(min(labs, cpus*3/2), 1)
-}

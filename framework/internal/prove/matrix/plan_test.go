@@ -59,13 +59,3 @@ func TestParseShard(t *testing.T) {
 		wantError(t, err, "want I/N")
 	}
 }
-
-func TestParallel(t *testing.T) {
-	const gib = 1 << 30
-	small := slices.Repeat([]int{1}, 20)
-	same(t, Parallel(2, 16*gib, small), "3")
-	same(t, Parallel(16, 4*gib, small), "6")
-	same(t, Parallel(16, 4*gib, append(small, 3, 3)), "2")
-	same(t, Parallel(16, 64*gib, []int{1, 1}), "2")
-	same(t, Parallel(1, gib/2, small), "1")
-}

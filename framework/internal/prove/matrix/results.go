@@ -113,7 +113,7 @@ func (r *Results) ExitCode() int {
 		return result.ExitClaim
 	case slices.ContainsFunc(r.Runs, func(e Entry) bool { return e.Verdict == result.LabError && !r.steppedAround(e.Cell) }):
 		return result.ExitLab
-	case len(r.Lines) > 0 && !slices.ContainsFunc(r.Lines, func(l Line) bool { return l.Outcome != Unjudged }):
+	case len(r.Lines) > 0 && !slices.ContainsFunc(r.Lines, func(l Line) bool { return l.Answer != Unjudged }):
 		return result.ExitClaim
 	default:
 		return result.ExitOK
@@ -127,6 +127,6 @@ func (r *Results) ends(code int) bool {
 // steppedAround reports whether a bisection found its exact answer without the cell.
 func (r *Results) steppedAround(cell Cell) bool {
 	return len(r.Plan) == 0 && slices.ContainsFunc(r.Lines, func(l Line) bool {
-		return l.Scenario == cell.Scenario && l.Outcome == Changes && slices.Contains(l.Skipped, Point{cell.Chart, result.LabError})
+		return l.Scenario == cell.Scenario && l.Answer == Changes && slices.Contains(l.Skipped, Point{cell.Chart, result.LabError})
 	})
 }

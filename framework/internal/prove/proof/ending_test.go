@@ -3,40 +3,69 @@ package proof_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
 
-// inEveryPhase makes something happen at the start of each phase in turn, of a run that has every kind of phase.
-func inEveryPhase(t *testing.T, happen func(l *lab), check func(t *testing.T, phase string, end ended)) {
-	k := remedies(remedy("fix", "mend")+", undo: "+do("unmend"), remedy("workaround", "restart"), remedy("prevention", "mend"))
-	phases := trial{keys: k}.run(t).want(t, 0, result.Reproduced, result.Fix, result.Workaround, result.Prevention).world.phases
-	// Before the first phase there is no lab, and in the last the result is complete.
-	for i := 1; i < len(phases)-1; i++ {
-		t.Run(fmt.Sprint(i, " ", phases[i]), func(t *testing.T) {
-			w := &world{onPhase: func(l *lab, _ string) {
-				if len(l.phases) == i+1 {
-					happen(l)
+var everyPart = remedies(remedy("fix", "mend"), remedy("no-effect", "nothing"), remedy("prevention", "mend"))
+
+// inEveryPhase makes something happen at the start of each phase in turn, of each arm, side by side and one at a time.
+func inEveryPhase(t *testing.T, happen func(l *lab), check func(t *testing.T, end ended)) {
+	for _, phase := range (trial{keys: everyPart}).run(t).want(t, 0, result.Reproduced, result.Fix, result.NoEffect, result.Prevention).Phases {
+		name, _, _ := strings.Cut(phase.Name, ":")
+		// In the first phase there is no lab yet, and in the last the arm's work is done.
+		if name == "cluster" || name == "cleanup" {
+			continue
+		}
+		for _, room := range []int{1, 4} {
+			t.Run(fmt.Sprint(phase.Arm, " ", name, " ", room), func(t *testing.T) {
+				w := &world{room: room, onPhase: func(l *lab) {
+					if l.arm == phase.Arm && l.phase == name {
+						happen(l)
+					}
+				}}
+				end := trial{keys: everyPart, world: w, keep: true}.run(t)
+				check(t, end)
+				if len(keptArms(end)) > 0 {
+					t.Errorf("a run that was cut short kept %v", keptArms(end))
 				}
-			}}
-			check(t, phases[i], trial{keys: k, world: w}.run(t))
-		})
+			})
+		}
 	}
 }
 
+func keptArms(end ended) (arms []string) {
+	for _, remains := range end.Labs {
+		if remains.Kept != nil {
+			arms = append(arms, remains.Kept.Arm)
+		}
+	}
+	return arms
+}
+
 func TestInterruptInEveryPhase(t *testing.T) {
-	inEveryPhase(t, func(l *lab) { l.cancel() }, func(t *testing.T, _ string, end ended) {
-		if end.ExitCode() != 130 || end.Verdict != result.Inconclusive || end.AsExpected {
+	inEveryPhase(t, func(l *lab) { l.cancel() }, func(t *testing.T, end ended) {
+		if end.ExitCode() != 130 || end.Verdict != result.Inconclusive {
 			t.Errorf("have exit %d: %s", end.ExitCode(), end)
 		}
 	})
 }
 
+func TestInterruptInTheLastCleanUp(t *testing.T) {
+	w := &world{onPhase: func(l *lab) {
+		if l.phase == "cleanup" {
+			l.cancel()
+		}
+	}}
+	trial{world: w}.run(t).want(t, 0, result.Reproduced)
+}
+
 func TestPanicInEveryPhase(t *testing.T) {
-	inEveryPhase(t, func(*lab) { panic(onPurpose) }, func(t *testing.T, _ string, end ended) {
-		if end.panicked == nil || end.ExitCode() != 3 {
-			t.Errorf("have exit %d and panic %v: %s", end.ExitCode(), end.panicked, end)
+	inEveryPhase(t, func(*lab) { panic(onPurpose) }, func(t *testing.T, end ended) {
+		if end.says(t, onPurpose).ExitCode() != 3 {
+			t.Errorf("have exit %d: %s", end.ExitCode(), end)
 		}
 	})
 }
@@ -49,10 +78,8 @@ func TestLabThatBreaksInEveryPhase(t *testing.T) {
 		"in silence": func(l *lab) { l.dead, l.broken = errDead, true },
 	} {
 		t.Run(name, func(t *testing.T) {
-			inEveryPhase(t, happen, func(t *testing.T, phase string, end ended) {
-				if name == "in silence" && (phase == "cleanup" || phase == "cluster") {
-					end.want(t, 0, result.Reproduced, result.Fix, result.Workaround, result.Prevention) // that lab's work was done
-				} else if end.ExitCode() != 3 || end.AsExpected || end.Reason != errDead.Error() {
+			inEveryPhase(t, happen, func(t *testing.T, end ended) {
+				if end.ExitCode() != 3 || end.Reason != errDead.Error() {
 					t.Errorf("have exit %d: %s", end.ExitCode(), end)
 				}
 			})
@@ -61,10 +88,8 @@ func TestLabThatBreaksInEveryPhase(t *testing.T) {
 }
 
 func TestLabThatCannotBeMade(t *testing.T) {
-	errFull := errors.New("no space left")
-	trial{world: &world{openErr: errFull}}.run(t).want(t, 3, result.LabError).says(t, "no space left")
-	second := &world{onPhase: func(l *lab, _ string) { l.openErr = errFull }}
-	trial{keys: remedies(remedy("prevention", "mend")), world: second}.run(t).want(t, 3, result.LabError, result.Unclear)
+	w := &world{openErr: errors.New("no space left")}
+	trial{keys: everyPart, world: w}.run(t).want(t, 3, result.LabError, result.Skipped, result.Skipped, result.Skipped).says(t, "no space left")
 }
 
 func TestInterruptWhileTheFirstLabIsMade(t *testing.T) {
@@ -74,5 +99,21 @@ func TestInterruptWhileTheFirstLabIsMade(t *testing.T) {
 }
 
 func TestLabThatCannotBeRemoved(t *testing.T) {
-	trial{world: &world{closeErr: errors.New("busy")}}.run(t).want(t, 0, result.Reproduced).says(t, "reproduce clean")
+	trial{world: &world{closeErr: errors.New("busy")}}.run(t).want(t, 0, result.Reproduced).says(t, "[busy]")
+}
+
+func TestKeep(t *testing.T) {
+	for want, tr := range map[string]trial{
+		"[untreated]":    {keys: everyPart},
+		"[untreated r2]": {keys: remedies(remedy("fix", "mend"), remedy("fix", "restart"))},
+	} {
+		tr.keep, tr.world = true, &world{room: 1}
+		if have := fmt.Sprint(keptArms(tr.run(t))); have != want {
+			t.Errorf("kept %s, want %s", have, want)
+		}
+	}
+	// The lab of a run that failed is the one that its author needs to see.
+	if kept := keptArms(trial{keys: keys{"fault": eventFault("nothing")}, keep: true}.run(t)); len(kept) != 1 {
+		t.Errorf("kept %v of a run that failed", kept)
+	}
 }

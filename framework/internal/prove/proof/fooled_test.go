@@ -1,6 +1,8 @@
 package proof_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -45,7 +47,7 @@ func TestSymptomThatIsAlwaysTrue(t *testing.T) {
 	// Where the cure is the control, it is the cure that cannot be shown.
 	cured := fromTheStart.with(remedies(remedy("fix", "mend")))
 	trial{keys: cured}.run(t).want(t, 0, result.Reproduced, result.Fix)
-	trial{keys: cured.with(always)}.run(t).want(t, 1, result.Reproduced, result.Unclear)
+	trial{keys: cured.with(always)}.run(t).want(t, 1, result.Reproduced, result.InconclusiveOutcome)
 }
 
 func TestHealthThatIsAlwaysTrue(t *testing.T) {
@@ -67,6 +69,7 @@ func TestCheckWithNothingToLookAt(t *testing.T) {
 		"symptom pod":       {"symptom": "[pod: {pods: app=typo, lacks: Ready}]"},
 		"second symptom":    {"symptom": "[log: {pods: component=injector, signature: rejected}, pod: {pods: app=typo, lacks: Ready}]"},
 		"symptom command":   {"symptom": "[command: {node: control-plane, run: typo, signature: rejected}]"},
+		"one alternative":   {"symptom": "[anyOf: [log: {pods: component=typo, signature: rejected}, pod: {pods: component=injector, signature: oom}]]"},
 		"no symptom here":   {"symptom": "[{when: minimal, log: {pods: component=injector, signature: rejected}}]"},
 		"no alternative":    {"symptom": "[anyOf: [{when: minimal, log: {pods: component=injector, signature: rejected}}]]"},
 		"healthy pod":       {"healthy": "[pod: {pods: app=typo, condition: Ready}]"},
@@ -95,13 +98,13 @@ func TestLogLineOlderThanTheStep(t *testing.T) {
 
 	// The lines that proved the symptom do not prove that a remedy has no effect.
 	silentLater := &world{logs: func(l *lab) string {
-		if l.phase() == "observe" {
+		if l.phase == "observe" || l.phase == "persist" {
 			return symptomLine
 		}
 		return "routine"
 	}}
 	trial{keys: remedies(remedy("no-effect", "print"))}.run(t).want(t, 0, result.Reproduced, result.NoEffect)
-	trial{keys: remedies(remedy("no-effect", "print")), world: silentLater}.run(t).want(t, 1, result.Reproduced, result.Unclear)
+	trial{keys: remedies(remedy("no-effect", "print")), world: silentLater}.run(t).want(t, 1, result.Reproduced, result.InconclusiveOutcome)
 }
 
 func TestPodThatIsOnlyBrieflyUp(t *testing.T) {
@@ -118,7 +121,7 @@ func TestPodThatIsOnlyBrieflyUp(t *testing.T) {
 			}
 			fix := remedies(remedy("fix", "mend"))
 			trial{keys: fix}.run(t).want(t, 0, result.Reproduced, result.Fix)
-			trial{keys: fix, world: flapping()}.run(t).want(t, 1, result.Reproduced, result.Unclear)
+			trial{keys: fix, world: flapping()}.run(t).want(t, 1, result.Reproduced, result.InconclusiveOutcome)
 			trial{chart: fixed, world: flapping()}.run(t).want(t, 1, result.Inconclusive)
 		})
 	}
@@ -127,17 +130,15 @@ func TestPodThatIsOnlyBrieflyUp(t *testing.T) {
 func TestSymptomThatEveryStartShows(t *testing.T) {
 	// Each new pod takes 8 s to start, longer than the hold, and the line is logged until then.
 	slow := func() *world {
-		made, starting := map[string]time.Time{}, false
 		return &world{
 			ready: func(l *lab, pod *corev1.Pod) bool {
-				if made[pod.Name].IsZero() {
-					made[pod.Name] = time.Now()
+				if l.startsUntil[pod.Name].IsZero() && pod.Name != "injector" {
+					l.startsUntil[pod.Name] = time.Now().Add(8 * time.Second)
 				}
-				starting = time.Since(made[pod.Name]) < 8*time.Second
-				return !starting && !l.broken
+				return time.Now().After(l.startsUntil[pod.Name]) && !l.broken
 			},
 			logs: func(l *lab) string {
-				if starting || l.broken {
+				if l.broken || slices.ContainsFunc(slices.Collect(maps.Values(l.startsUntil)), l.clock.Before) {
 					return symptomLine
 				}
 				return "routine"
@@ -151,7 +152,7 @@ func TestSymptomThatEveryStartShows(t *testing.T) {
 }
 
 func TestWorkaroundClaimedAsAFix(t *testing.T) {
-	for _, fault := range []keys{{}, fromTheStart} {
+	for _, fault := range faultShapes {
 		trial{keys: fault.with(remedies(remedy("workaround", "restart")))}.run(t).want(t, 0, result.Reproduced, result.Workaround)
 		trial{keys: fault.with(remedies(remedy("fix", "restart")))}.run(t).want(t, 1, result.Reproduced, result.Workaround)
 	}
@@ -162,10 +163,10 @@ func TestTimeoutsAndAPIErrorsGiveNoVerdict(t *testing.T) {
 		"neither state": func() *world {
 			return &world{ready: func(l *lab, _ *corev1.Pod) bool { return l.faults == 0 }, logs: func(*lab) string { return "routine" }}
 		},
-		"down while observing": func() *world { return &world{apiDown: func(l *lab) bool { return l.phase() == "observe" }} },
-		"down at the fault":    func() *world { return &world{apiDown: func(l *lab) bool { return l.phase() == "fault" }} },
+		"down while observing": func() *world { return &world{apiDown: func(l *lab) bool { return l.phase == "observe" }} },
+		"down at the fault":    func() *world { return &world{apiDown: func(l *lab) bool { return l.phase == "fault" }} },
 		"down every few seconds": func() *world {
-			return &world{apiDown: func(l *lab) bool { return l.phase() == "observe" && time.Now().Unix()%4 == 0 }}
+			return &world{apiDown: func(l *lab) bool { return l.phase == "observe" && time.Now().Unix()%4 == 0 }}
 		},
 	} {
 		for _, chart := range []string{affected, fixed} {

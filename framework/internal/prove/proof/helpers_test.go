@@ -3,30 +3,35 @@ package proof_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // trial is the honest scenario, with some keys changed, in a world.
 type trial struct {
-	keys         keys
-	world        *world
-	chart        string
-	untilSymptom bool
+	keys               keys
+	world              *world
+	chart              string
+	untilSymptom, keep bool
+	ignoredKeys        []string
 }
 
 // ended is how a trial ended.
 type ended struct {
-	*result.Run
+	proof.Outcome
+	expected result.Verdict
 	world    *world
-	panicked any
+	took     time.Duration
 }
 
 // run makes the trial in simulated time. However that ends, each lab must have been closed once.
@@ -47,22 +52,30 @@ func (tr trial) run(t *testing.T) ended {
 	if w.chart = tr.chart; w.chart == "" {
 		w.chart = affected
 	}
-	end := ended{Run: &result.Run{}, world: w}
+	end := ended{expected: s.Expects(w.chart), world: w}
+	ignored := map[step.Position][]string{}
+	for _, release := range s.Plan(w.chart, nil, true).Releases {
+		if release.Added != nil {
+			ignored[release.At] = release.Undeclared(slices.Clone(tr.ignoredKeys))
+		}
+	}
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		defer func() { end.panicked = recover() }()
 		w.cancel = cancel
-		proof.Experiment{
-			Scenario: s, Chart: w.chart, Values: s.Values(w.chart), UntilSymptom: tr.untilSymptom, Open: w.open, Progress: w,
-		}.Run(ctx, end.Run)
+		began := time.Now()
+		end.Outcome = proof.Trial{
+			Scenario: s, Chart: w.chart, Values: s.Values(w.chart), IgnoredKeys: ignored, UntilSymptom: tr.untilSymptom, Keep: tr.keep,
+			Started: began, Admit: w.admit, Open: w.openLab, Hide: w.masker.Add, Progress: w,
+		}.Run(ctx)
+		end.took = time.Since(began)
 	})
-	if end.panicked != nil && end.panicked != onPurpose {
-		t.Fatalf("panic: %v", end.panicked)
+	if strings.Contains(end.Reason, "a bug in reproduce") && !strings.Contains(end.Reason, onPurpose) {
+		t.Fatal(end.Reason)
 	}
-	for i, l := range w.labs {
-		if len(l.closes) != 1 || l.closes[0] && i < len(w.labs)-1 {
-			t.Errorf("lab %d of %d was closed with last = %v", i+1, len(w.labs), l.closes)
+	for _, l := range w.labs {
+		if len(l.closes) != 1 || l.closes[0] && !tr.keep {
+			t.Errorf("the lab of %s was closed with keep = %v", l.arm, l.closes)
 		}
 	}
 	return end
@@ -71,8 +84,14 @@ func (tr trial) run(t *testing.T) ended {
 const onPurpose = "a panic on purpose"
 
 func (e ended) String() string {
-	text, _ := json.Marshal(e.Run)
-	return string(text)
+	text, _ := json.Marshal(e.Outcome)
+	return fmt.Sprintf("%s %v", text, e.NotRemoved)
+}
+
+// ExitCode is that of a command that made this trial.
+func (e ended) ExitCode() int {
+	asExpected := e.Verdict == e.expected && !slices.ContainsFunc(e.Remedies, result.Remedy.Refuted)
+	return (&result.Run{Verdict: e.Verdict, Interrupted: e.Interrupted, AsExpected: asExpected}).ExitCode()
 }
 
 // want checks the exit code, the verdict, and what was observed of each remedy.
@@ -89,16 +108,17 @@ func (e ended) want(t *testing.T, code int, verdict result.Verdict, observed ...
 }
 
 // says checks that the result gives a reason.
-func (e ended) says(t *testing.T, text string) {
+func (e ended) says(t *testing.T, text string) ended {
 	t.Helper()
 	if !strings.Contains(e.String(), text) {
 		t.Errorf("the result does not say %q\n%s", text, e)
 	}
+	return e
 }
 
 func (e ended) usedLabs(t *testing.T, want int) {
 	t.Helper()
 	if len(e.world.labs) != want {
-		t.Errorf("want %d labs; have %d: %q", want, len(e.world.labs), e.world.phases)
+		t.Errorf("want %d labs; have %d", want, len(e.world.labs))
 	}
 }

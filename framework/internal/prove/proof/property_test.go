@@ -2,123 +2,130 @@ package proof_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
-// A look is written as the answers to healthy and to symptom: y, n or ? for an error.
-const (
-	well = "yn"
-	sick = "ny"
-)
-
-// dice answers the checks at random, in runs of random length, and remembers what it said in each phase.
-type dice struct {
-	random *rand.Rand
-	now    string
-	left   int
-	looks  map[string][]look
-	landed map[string]string
+// drawnRemedy is a remedy whose true effect the scenario does not know, since its claim is drawn apart.
+type drawnRemedy struct {
+	claim, effect result.Outcome
+	delay         time.Duration
+	script        string
 }
 
-type look struct {
-	at      time.Time
-	answers string
+// drawn is one random world, with a scenario about it.
+type drawn struct {
+	truth
+	shape, chart string
+	remedies     []drawnRemedy
+	// gapIn is the arm that stands still for a while, if any.
+	gapIn, gapPhase string
+	slow            bool
 }
 
-func (d *dice) answer(l *lab, script string) (step.Output, error) {
-	time.Sleep(time.Duration(d.random.IntN(300)) * time.Millisecond)
-	phase, answer := l.phase(), byte('y')
-	switch script {
-	case "healthy":
-		if d.left--; d.left < 0 {
-			states := []string{well, well, well, well, well, sick, sick, sick, "yy", "nn", "?n", "?y", "y?", "n?", "??"}
-			d.now, d.left = states[d.random.IntN(len(states))], d.random.IntN(25)
-		}
-		d.looks[phase], answer = append(d.looks[phase], look{time.Now(), d.now}), d.now[0]
-	case "symptom":
-		answer = d.now[1]
-	case "landed":
-		answer = "nnnnnny?"[d.random.IntN(8)]
-		d.landed[phase] += string(answer)
-	case "fault":
-		d.landed[phase] += "!"
+func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+
+func draw(random *rand.Rand) drawn {
+	// Each of these is 0 more often than not.
+	rarely := func(least, most int) time.Duration {
+		return pick(random, 0, 0, 0, time.Duration(least+random.IntN(most-least))*time.Second)
 	}
-	if answer == '?' {
-		return step.Output{}, errAPI
+	d := drawn{
+		truth: truth{onset: rarely(1, 35), endsAfter: rarely(10, 200)},
+		shape: pick(random, slices.Sorted(maps.Keys(faultShapes))...), chart: pick(random, affected, affected, affected, affected, fixed),
+		slow: random.IntN(4) == 0,
 	}
-	return step.Output{Code: map[byte]int{'n': 1}[answer]}, nil
+	if random.IntN(8) == 0 {
+		d.noise = time.Duration(12+random.IntN(25)) * time.Second
+	}
+	if random.IntN(8) == 0 {
+		d.gapIn, d.gapPhase = pick(random, "r1", result.Untreated), pick(random, "observe", "remedy", "confirm", "persist")
+	}
+	outcomes := []result.Outcome{result.Fix, result.Workaround, result.NoEffect}
+	for range 1 + random.IntN(3) {
+		r := drawnRemedy{effect: pick(random, outcomes...), delay: rarely(1, 140), script: "nothing"}
+		r.claim = pick(random, r.effect, pick(random, outcomes...))
+		switch r.effect {
+		case result.Fix:
+			r.script = fmt.Sprint("mend@", r.delay)
+		case result.Workaround:
+			// It lasts until the pods are recreated or the fault repeated, or it wears off by itself.
+			r.script = pick(random, fmt.Sprint("restart@", r.delay), fmt.Sprint("mend@", r.delay, " unmend@", r.delay+40*time.Second))
+		}
+		d.remedies = append(d.remedies, r)
+	}
+	return d
 }
 
-func (d *dice) endedIn(phase, answers string) bool { return held(d.looks[phase], answers) }
-
-func (d *dice) wentThrough(phase, answers string) bool {
-	for i := range d.looks[phase] {
-		if held(d.looks[phase][:i+1], answers) {
-			return true
+func (d drawn) run(t *testing.T, room int) ended {
+	var each []string
+	for _, r := range d.remedies {
+		each = append(each, remedy(string(r.claim), r.script))
+	}
+	w := &world{truth: d.truth, room: room, onPhase: func(l *lab) {
+		if l.arm == d.gapIn && l.phase == d.gapPhase {
+			l.freezeAtNextLook = 40 * time.Second
+		}
+	}}
+	if d.slow {
+		w.slowness = func() time.Duration {
+			return time.Duration(time.Now().UnixMilli()%5)*500*time.Millisecond + 301*time.Millisecond
 		}
 	}
-	return false
+	return trial{chart: d.chart, world: w, keys: faultShapes[d.shape].with(remedies(each...))}.run(t)
 }
 
-// held reports whether the last looks all began with the answers, over at least the hold time.
-func held(looks []look, answers string) bool {
-	for _, earlier := range slices.Backward(looks) {
-		if !strings.HasPrefix(earlier.answers, answers) {
-			return false
-		}
-		if looks[len(looks)-1].at.Sub(earlier.at) >= 5*time.Second {
-			return true
+// falsehood returns what a trial says that is not true of its world, or "".
+func (d drawn) falsehood(end ended) string {
+	if end.Verdict == result.Reproduced && d.chart == fixed || end.Verdict == result.NotAffected && d.chart == affected {
+		return "the verdict"
+	}
+	for i, r := range d.remedies {
+		switch observed := end.Remedies[i].Observed; {
+		case observed == result.InconclusiveOutcome || observed == result.Skipped || observed == r.effect:
+		case observed == result.NoEffect && r.delay > end.Window:
+			// "No effect within the window" is true.
+		default:
+			return "the outcome of " + end.Remedies[i].Name
 		}
 	}
-	return false
+	return ""
 }
 
-// faultLanded reports whether landed said no just before the fault, and yes in the end.
-func (d *dice) faultLanded(phase string) bool {
-	said := []byte(d.landed[phase])
-	fault := slices.Index(said, '!')
-	return fault > 0 && said[fault-1] == 'n' && said[len(said)-1] == 'y'
+// plain reports a world in which nothing stands in the way of an answer, and every cure comes within its window.
+func (d drawn) plain() bool {
+	return d.endsAfter == 0 && d.noise == 0 && d.gapIn == "" && !slices.ContainsFunc(d.remedies, func(r drawnRemedy) bool {
+		return r.effect != result.NoEffect && !r.claim.Helps() && r.delay > 40*time.Second
+	})
 }
 
-func TestEveryConclusionIsBorneOutByTheObservations(t *testing.T) {
-	ask := func(script string) string { return "[command: {node: control-plane, run: " + script + "}]" }
+func TestOutcomesAgreeWithTheHiddenTruth(t *testing.T) {
+	seeds := uint64(600)
+	if testing.Short() {
+		seeds = 100
+	}
 	seen := map[string]int{}
-	for seed := range uint64(1000) {
-		d := &dice{random: rand.New(rand.NewPCG(seed, 0)), looks: map[string][]look{}, landed: map[string]string{}}
-		claim := []result.Outcome{result.Fix, result.Workaround, result.NoEffect}[seed%3]
-		chart, expected := affected, result.Reproduced
-		if seed%5 == 0 {
-			chart, expected = fixed, result.NotAffected
-		}
-		end := trial{chart: chart, world: &world{script: d.answer}, keys: remedies(remedy(string(claim), "remedy")).with(keys{
-			"trigger": "[]", "healthy": ask("healthy"), "symptom": ask("symptom"),
-			"fault": "{kind: event, do: " + do("fault") + ", landed: " + ask("landed") + "}",
-		})}.run(t)
-
-		observed := end.Remedies[0].Observed
-		grounds := d.endedIn("control", well) && d.faultLanded("fault")
-		// A victim that heals late is asked only for its health.
-		cured := d.wentThrough("remedy: r1", well) && d.endedIn("remedy: r1", "y") && d.faultLanded("confirm: r1")
-		for conclusion, borneOut := range map[string]bool{
-			"reproduced":   grounds && d.endedIn("observe", sick),
-			"not-affected": grounds && d.endedIn("observe", well),
-			"fix":          cured && d.endedIn("confirm: r1", well),
-			"workaround":   cured && d.endedIn("confirm: r1", sick),
-			"no-effect":    d.endedIn("remedy: r1", sick),
-			"skipped":      end.Verdict != result.Reproduced,
-			"exit 0":       end.Verdict == expected && (observed == claim || expected == result.NotAffected),
-			"exit 1":       end.Verdict != expected || observed != claim && expected == result.Reproduced,
-		} {
-			if conclusion == string(end.Verdict) || conclusion == string(observed) || conclusion == fmt.Sprint("exit ", end.ExitCode()) {
-				if seen[conclusion]++; !borneOut {
-					t.Fatalf("seed %d: %s is not borne out\n%s", seed, conclusion, end)
+	for seed := range seeds {
+		random := rand.New(rand.NewPCG(seed, 0))
+		d := draw(random)
+		// Each world is tried side by side, and with little room: what is plain must come out the same.
+		for _, room := range []int{0, 1 + random.IntN(2)} {
+			end := d.run(t, room)
+			if wrong := d.falsehood(end); wrong != "" {
+				t.Fatalf("seed %d, room %d: %s is false of %+v\n%s", seed, room, wrong, d, end)
+			}
+			if d.plain() && end.Verdict != end.expected {
+				t.Fatalf("seed %d, room %d: no verdict on %+v\n%s", seed, room, d, end)
+			}
+			seen[string(end.Verdict)]++
+			for i, r := range end.Remedies {
+				if seen["remedy "+string(r.Observed)]++; d.plain() && d.chart == affected && r.Observed != d.remedies[i].effect {
+					t.Fatalf("seed %d, room %d: %s was not found out in %+v\n%s", seed, room, r.Name, d, end)
 				}
 			}
 		}

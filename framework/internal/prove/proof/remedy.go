@@ -5,198 +5,105 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"time"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
-// tryRemedies starts each remedy from a lab in which the symptom was just seen. Only a broken lab is an error.
-func (p *proof) tryRemedies(ctx context.Context) error {
-	var previous *scenario.Remedy
-	var outcome result.Outcome
-	for i := range p.Scenario.Remedies {
-		remedy, record := &p.Scenario.Remedies[i], &p.run.Remedies[i]
-		if !remedy.When.Holds(p.Chart) {
-			record.Detail = "only for " + string(remedy.When)
-			continue
-		}
-		var err error
-		if remedy.Claim == result.Prevention {
-			err = p.prevent(ctx, remedy, record)
-		} else if err = p.restore(ctx, previous, outcome); err == nil {
-			err = p.try(ctx, remedy, record)
-		}
-		if broken := p.verify(ctx); broken != nil {
-			err = broken
-		}
-		if err != nil {
-			record.Observed, record.Detail = result.Unclear, err.Error()
-			if ctx.Err() != nil || isLabError(err) {
-				return err
+func (a *arm) recordPrevention() {
+	a.record.Evidence, a.record.WatchedSeconds = a.afterFault.evidence, result.Seconds(a.lasted)
+	a.record.Observed, a.record.Detail = result.NoEffect, "the symptom came all the same"
+	if a.afterFault.state == healthy {
+		a.record.Observed, a.record.Detail = result.Prevention, "still healthy "+spoken(a.lasted)+" after the fault"
+	}
+}
+
+// tryRemedy applies the remedy, watches it for the window, and tests a cure further.
+func (a *arm) tryRemedy(ctx context.Context) error {
+	trigger := a.Scenario.Trigger
+	if a.remedy.Trigger != nil {
+		trigger = a.remedy.Trigger
+	}
+	// The victim is the workload that showed the symptom.
+	victim := step.View{Since: a.lab.Now(), Workload: a.view.Workload}
+	var (
+		seen    observation
+		applied time.Time
+	)
+	err := a.phase("remedy: "+a.name, func(phase *result.Phase) (err error) {
+		err = a.remedy.Do.Do(ctx, a.env, victim)
+		if refusal, refused := errors.AsType[access.RejectedError](err); refused {
+			if !regexp.MustCompile(a.remedy.Rejection).MatchString(refusal.Error()) {
+				return fmt.Errorf("refused, and not with %s: %w", a.remedy.Rejection, err)
 			}
+			a.record.Observed, seen.evidence, err = result.Rejected, []result.Evidence{{Source: "refusal", Text: refusal.Error()}}, nil
+		} else if err == nil {
+			applied = time.Now()
+			seen, err = a.effect(ctx, trigger, victim, applied)
 		}
-		previous, outcome = remedy, record.Observed
-	}
-	return nil
-}
-
-// restore brings the symptom back after a remedy: by doing nothing, by its undo, or in a fresh lab.
-func (p *proof) restore(ctx context.Context, after *scenario.Remedy, outcome result.Outcome) error {
-	switch {
-	case after == nil:
-		return nil
-	case after.Claim == result.Prevention || outcome == result.Unclear:
-	case after.Undo != nil && len(after.Undo) == 0 && after.Trigger == nil && outcome == result.NoEffect:
-		return nil // nothing is to be undone, and the remedy's last observation was of the symptom
-	case after.Undo != nil:
-		err := p.phase("undo: "+after.Name, func(*result.Phase) error { return p.undo(ctx, after) })
-		if err == nil || ctx.Err() != nil || isLabError(err) {
-			return err
-		}
-	case !after.Do.On(p.Chart).ChangeState() && (outcome == result.NoEffect || outcome == result.Workaround):
-		if after.Trigger == nil {
-			return nil // the remedy's last observation was of the symptom
-		}
-		fallthrough
-	case !after.Do.On(p.Chart).ChangeState() && after.Trigger != nil:
-		err := p.phase("observe", func(*result.Phase) error { return p.requireSymptom(ctx) })
-		if err == nil || ctx.Err() != nil || isLabError(err) {
-			return err
-		}
-	}
-	seen, err := p.breakLab(ctx, nil)
-	if err == nil && seen.state != symptomatic {
-		err = errors.New("the symptom did not return in a fresh lab")
-	}
-	return err
-}
-
-func (p *proof) undo(ctx context.Context, remedy *scenario.Remedy) error {
-	if err := remedy.Undo.Do(ctx, p.env); err != nil {
-		return err
-	}
-	return p.requireSymptom(ctx)
-}
-
-func (p *proof) requireSymptom(ctx context.Context) error {
-	seen, err := p.observe(ctx, p.Scenario.Trigger, watch{})
-	if err == nil && seen.state != symptomatic {
-		err = errors.New("the symptom did not return")
-	}
-	return err
-}
-
-func (p *proof) prevent(ctx context.Context, remedy *scenario.Remedy, record *result.Remedy) error {
-	seen, err := p.breakLab(ctx, remedy)
-	if err != nil {
-		return err
-	}
-	record.Observed, record.Evidence = result.NoEffect, seen.evidence
-	if seen.state == healthy {
-		record.Observed, p.run.Controlled = result.Prevention, true
-	}
-	return nil
-}
-
-// try applies a remedy, and tests a cure further.
-func (p *proof) try(ctx context.Context, remedy *scenario.Remedy, record *result.Remedy) error {
-	trigger := p.Scenario.Trigger
-	if remedy.Trigger != nil {
-		trigger = remedy.Trigger
-	}
-	var seen observation
-	err := p.phase("remedy: "+remedy.Name, func(phase *result.Phase) (err error) {
-		p.changed = p.lab.Now()
-		p.env.Since = p.changed
-		err = remedy.Do.Do(ctx, p.env)
-		if refusal := (step.RejectedError{}); errors.As(err, &refusal) {
-			if !regexp.MustCompile(remedy.Rejection).MatchString(refusal.Error()) {
-				return fmt.Errorf("refused, and not with %s: %w", remedy.Rejection, err)
-			}
-			record.Observed, record.Evidence = result.Rejected, []result.Evidence{{Source: "refusal", Text: refusal.Error()}}
-			phase.Evidence = record.Evidence
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		seen, err = p.effect(ctx, remedy, trigger)
-		record.Evidence, phase.Evidence = seen.evidence, seen.evidence
+		a.record.Evidence, phase.Evidence = seen.evidence, seen.evidence
 		return err
 	})
-	switch {
-	case err != nil || record.Observed == result.Rejected:
-		return err
-	case seen.state == symptomatic:
-		record.Observed = result.NoEffect
-		return nil
-	case seen.state == otherFailure:
-		record.Observed = result.DifferentFailure
-		return nil
-	}
-	p.run.Controlled = true
-	p.saw(ctx, seen)
-	return p.phase("confirm: "+remedy.Name, func(phase *result.Phase) error { return p.confirm(ctx, trigger, record, phase) })
-}
-
-// effect observes what a remedy did. Health is returned only if the workload that showed the symptom has healed too.
-func (p *proof) effect(ctx context.Context, remedy *scenario.Remedy, trigger step.Actions) (observation, error) {
-	limit := p.timing.Patience
-	if remedy.Claim.Helps() {
-		limit = p.timing.Timeout
-	}
-	wrong, err := p.heals(ctx, limit)
-	if err != nil {
-		return observation{}, err
-	}
-	victim := p.env.Observation
-	if err := p.trigger(ctx, trigger); err != nil {
-		return observation{}, err
-	}
-	seen, err := p.watch(ctx, watch{instead: remedy.Instead, wantHealth: wrong == ""})
-	if err != nil {
-		return seen, err
-	}
-	if seen.state == healthy && wrong != "" {
-		newest := p.env.Observation
-		p.env.Observation = victim
-		wrong, err = p.heals(ctx, p.timing.Timeout)
-		p.env.Observation = newest
-		if err != nil {
-			return seen, err
-		}
-	}
-	switch {
-	case seen.state == healthy && wrong != "":
-		return seen, fmt.Errorf("a new workload is healthy, but the one that showed the symptom has not healed: %s", wrong)
-	case seen.state != healthy && wrong == "":
-		return seen, errors.New("what showed the symptom healed, but the next observation failed again")
-	}
-	return seen, p.env.Retire(ctx)
-}
-
-// confirm tells a fix from a workaround: an event happens again, or the pods that a state affects are recreated.
-func (p *proof) confirm(ctx context.Context, trigger step.Actions, record *result.Remedy, phase *result.Phase) (err error) {
-	fault, test := p.Scenario.Fault, "the affected pods were recreated"
-	if fault.IsEvent() {
-		test, err = "the fault was repeated", p.fault(ctx, phase)
-	} else {
-		err = fault.Recreate.Do(ctx, p.env)
-	}
-	if err != nil {
+	if err != nil || a.record.Observed == result.Rejected {
 		return err
 	}
-	// Recreated pods go through a start, in which the symptom may show for a while. A repeated event is judged
-	// exactly as the first one was.
-	seen, err := p.observe(ctx, trigger, watch{wantHealth: !fault.IsEvent()})
-	if err != nil {
-		return fmt.Errorf("after %s: %w", test, err)
-	}
-	record.Evidence, phase.Evidence = seen.evidence, seen.evidence
-	record.Observed, record.Detail = result.Fix, "still healthy after "+test
 	if seen.state != healthy {
-		record.Observed, record.Detail = result.Workaround, "the symptom returned after "+test
+		a.record.Observed, a.record.WatchedSeconds = result.NoEffect, result.Seconds(time.Since(applied))
+		if seen.state == otherFailure {
+			a.record.Observed = result.DifferentFailure
+		}
+		return nil
 	}
-	return nil
+
+	curedAfter := seen.began.Sub(applied)
+	a.record.CuredAfterSeconds = new(result.Seconds(curedAfter))
+	a.times.update(func() { a.times.slowestCure = max(a.times.slowestCure, curedAfter) })
+	a.reportedCure()
+	a.untreatedMustOutlast(time.Since(a.faultBegan))
+	a.saw(ctx, seen, victim.Since)
+	return a.phase("confirm: "+a.name, func(phase *result.Phase) error { return a.confirm(ctx, trigger, victim, curedAfter, phase) })
+}
+
+// untreatedMustOutlast takes a time since the fault at which the lab was healthy. Had the fault ended by itself by then,
+// that health would mean nothing.
+func (a *arm) untreatedMustOutlast(age time.Duration) {
+	a.times.update(func() { a.times.mustLast = max(a.times.mustLast, age) })
+}
+
+// effect observes what the remedy did. It is health only if the victim has healed and a new workload is healthy too.
+func (a *arm) effect(ctx context.Context, trigger step.Actions, victim step.View, applied time.Time) (observation, error) {
+	recovered, err := a.awaitHealth(ctx, victim, func() time.Time { return applied.Add(a.times.window()) })
+	if err != nil {
+		return observation{}, err
+	}
+	w, victimHealed := watch{instead: a.remedy.Instead}, !recovered.began.IsZero()
+	if victimHealed {
+		w.failureCountsFrom = time.Now().Add(a.times.Timeout)
+	} else if a.part() == claimedCure {
+		a.times.update(func() { a.times.slowestCure = a.times.longestWindow() })
+	}
+	if err := a.trigger(ctx, trigger, victim); err != nil {
+		return observation{}, err
+	}
+	seen, err := a.awaitState(ctx, w)
+	switch {
+	case err != nil || seen.state != healthy && !victimHealed:
+		return seen, err
+	case seen.state != healthy:
+		return seen, errors.New("what showed the symptom healed, but the next observation failed again")
+	case victimHealed:
+		if seen.passingSymptom <= a.startUp {
+			seen.began = recovered.began
+		}
+		return seen, nil
+	}
+	// The cure came just as the window closed, or it needed the trigger.
+	victim.Since = a.view.Since
+	end := time.Now().Add(a.times.Timeout)
+	if recovered, err = a.awaitHealth(ctx, victim, func() time.Time { return end }); err == nil && recovered.began.IsZero() {
+		err = fmt.Errorf("a new workload is healthy, but the one that showed the symptom has not healed: %s", recovered.wrong)
+	}
+	return seen, err
 }

@@ -1,6 +1,7 @@
 package proof_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -8,7 +9,6 @@ import (
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 const (
@@ -22,7 +22,7 @@ func TestOnlyTheTrueClaimHolds(t *testing.T) {
 		result.DifferentFailure: do("crash"), result.Rejected: "[helm: {values: {immutable: 1}}]",
 	}
 	needs := map[result.Outcome]string{result.DifferentFailure: instead, result.Rejected: ", rejection: immutable"}
-	for kind, fault := range map[string]keys{"event": {}, "state": fromTheStart} {
+	for kind, fault := range faultShapes {
 		for effect, steps := range effects {
 			for claim := range effects {
 				t.Run(kind+" "+string(effect)+" claimed as "+string(claim), func(t *testing.T) {
@@ -30,7 +30,7 @@ func TestOnlyTheTrueClaimHolds(t *testing.T) {
 					if claim == effect {
 						code = 0
 					} else if effect == result.DifferentFailure {
-						observed = result.Unclear // only the claim says what to look for
+						observed = result.InconclusiveOutcome // only the claim says what to look for
 					}
 					k := fault.with(remedies("claim: " + string(claim) + ", do: " + steps + needs[claim]))
 					trial{keys: k}.run(t).want(t, code, result.Reproduced, observed)
@@ -46,58 +46,56 @@ func TestRemedyThatShowsNothing(t *testing.T) {
 		"refused, and not with": strings.Replace(refused, "rejection: immutable", "rejection: forbidden", 1),
 		"instead:":              remedy("different-failure", "crash") + ", instead: [object: {of: pod/other}]",
 	} {
-		trial{keys: remedies(r)}.run(t).want(t, 1, result.Reproduced, result.Unclear).says(t, why)
+		trial{keys: remedies(r)}.run(t).want(t, 1, result.Reproduced, result.InconclusiveOutcome).says(t, why)
 	}
 }
 
 func TestVictimThatNeverHeals(t *testing.T) {
 	// web-1 is the control's pod, and web-2 the one that shows the symptom.
 	w := &world{ready: func(l *lab, pod *corev1.Pod) bool { return !l.broken && pod.Name != "web-2" }}
-	trial{keys: remedies(remedy("fix", "mend")), world: w}.run(t).want(t, 1, result.Reproduced, result.Unclear).says(t, "has not healed")
+	trial{keys: remedies(remedy("fix", "mend")), world: w}.run(t).want(t, 1, result.Reproduced, result.InconclusiveOutcome).says(t, "has not healed")
 }
 
 func TestCureOfTheVictimAlone(t *testing.T) {
-	w := &world{ready: func(l *lab, pod *corev1.Pod) bool { return !l.broken || l.phase() != "observe" && pod.Name == "web-2" }}
-	trial{keys: remedies(remedy("workaround", "nothing")), world: w}.run(t).want(t, 1, result.Reproduced, result.Unclear).says(t, "failed again")
+	w := &world{ready: func(l *lab, pod *corev1.Pod) bool { return !l.broken || l.phase == "remedy" && pod.Name == "web-2" }}
+	trial{keys: remedies(remedy("workaround", "nothing")), world: w}.run(t).want(t, 1, result.Reproduced, result.InconclusiveOutcome).says(t, "failed again")
 }
 
 func TestFixThatKeepsTheFaultFromLanding(t *testing.T) {
-	w := &world{onPhase: func(l *lab, phase string) {
-		if phase == "confirm: r1" {
-			l.script = func(*lab, string) (step.Output, error) { return step.Output{}, nil }
-		}
-	}}
-	trial{keys: remedies(remedy("fix", "restart")), world: w}.run(t).want(t, 1, result.Reproduced, result.Unclear).says(t, "did not land")
+	w := &world{onPhase: func(l *lab) { l.deaf = l.phase == "confirm" }}
+	trial{keys: remedies(remedy("fix", "restart")), world: w}.run(t).want(t, 1, result.Reproduced, result.InconclusiveOutcome).says(t, "did not land")
 }
 
-func TestEachRemedyStartsFromTheSymptom(t *testing.T) {
-	for name, c := range map[string]struct {
-		first    string
-		observed result.Outcome
-		labs     int
-	}{
-		"no change of state":       {"claim: no-effect, do: [wait: [object: {of: pod/injector}]]", result.NoEffect, 1},
-		"no undo":                  {remedy("fix", "mend"), result.Fix, 2},
-		"an undo":                  {remedy("fix", "mend") + ", undo: " + do("unmend"), result.Fix, 1},
-		"an undo that is idle":     {remedy("fix", "mend") + ", undo: []", result.Fix, 2},
-		"an undo that fails":       {remedy("fix", "mend") + ", undo: " + do("typo"), result.Fix, 2},
-		"another failure":          {remedy("different-failure", "crash") + instead, result.DifferentFailure, 2},
-		"a prevention":             {remedy("prevention", "mend"), result.Prevention, 3},
-		"values that were refused": {refused + ", undo: []", result.Rejected, 1},
-		"not for this chart":       {remedy("fix", "mend") + ", when: minimal", result.Skipped, 1},
-	} {
-		t.Run(name, func(t *testing.T) {
-			// The second remedy changes nothing, and would pass for a cure in a lab that the first had left healthy.
-			k := remedies(c.first, "claim: no-effect, do: [helm: {}]")
-			trial{keys: k}.run(t).want(t, 0, result.Reproduced, c.observed, result.NoEffect).usedLabs(t, c.labs)
-		})
+func TestEachRemedyHasALabOfItsOwn(t *testing.T) {
+	// The last remedy changes nothing, and would pass for a cure in a lab that another had touched. undo is never run.
+	k := remedies(remedy("fix", "mend")+", undo: "+do("typo"), remedy("different-failure", "crash")+instead, refused,
+		remedy("prevention", "mend"), remedy("fix", "mend")+", when: minimal", "claim: no-effect, do: [helm: {}]")
+	for _, room := range []int{1, 2, 6} {
+		end := trial{keys: k, world: &world{room: room}}.run(t)
+		end.want(t, 0, result.Reproduced, result.Fix, result.DifferentFailure, result.Rejected, result.Prevention, result.Skipped, result.NoEffect).usedLabs(t, 6)
+		if most := end.world.mostOpen; most > room || most < min(room, 4) {
+			t.Errorf("with room for %d labs, %d ran at once", room, most)
+		}
 	}
 }
 
-func TestFreshLabThatDoesNotBreak(t *testing.T) {
-	w := &world{onPhase: func(l *lab, _ string) { l.immune = l.immune || len(l.labs) > 1 }}
-	trial{keys: remedies(remedy("fix", "mend"), remedy("fix", "nothing")), world: w}.run(t).
-		want(t, 1, result.Reproduced, result.Fix, result.Unclear).says(t, "did not return in a fresh lab")
+func TestClaimedCuresGoFirst(t *testing.T) {
+	k := remedies(remedy("prevention", "mend"), remedy("no-effect", "nothing"), remedy("workaround", "restart"))
+	var order []string
+	for _, l := range (trial{keys: k, world: &world{room: 1}}).run(t).world.labs {
+		order = append(order, l.arm)
+	}
+	if want := []string{"r3", "r2", result.Untreated, "r1"}; !slices.Equal(order, want) {
+		t.Errorf("the arms ran in the order %v, want %v", order, want)
+	}
+}
+
+func TestFaultThatBitesOnlySometimes(t *testing.T) {
+	spare := func(arm string) *world { return &world{onPhase: func(l *lab) { l.mended = l.mended || l.arm == arm }} }
+	k := remedies(remedy("fix", "mend"), remedy("fix", "nothing"))
+	trial{keys: k, world: spare("r2")}.run(t).want(t, 1, result.Reproduced, result.Fix, result.InconclusiveOutcome).says(t, "did not show in this remedy's lab")
+	trial{keys: remedies(remedy("fix", "mend")), world: spare(result.Untreated)}.run(t).
+		want(t, 1, result.Inconclusive, result.InconclusiveOutcome).says(t, "bites only sometimes")
 }
 
 func TestPrevention(t *testing.T) {
@@ -109,8 +107,10 @@ func TestPrevention(t *testing.T) {
 func TestUpgradeAsAFix(t *testing.T) {
 	k := remedies("claim: fix, do: [helm: {chart: " + fixed + "}]")
 	trial{keys: k}.run(t).want(t, 0, result.Reproduced, result.Fix)
-	trial{keys: k, chart: fixed}.run(t).want(t, 0, result.NotAffected, result.Skipped)
-	trial{keys: k, untilSymptom: true}.run(t).want(t, 0, result.Reproduced, result.Skipped)
+	trial{keys: k, chart: fixed}.run(t).want(t, 0, result.NotAffected, result.Skipped).usedLabs(t, 1)
+	// A failure that nobody expected still has its remedies tried.
+	trial{keys: k.with(keys{"charts": "{default: 1.0.0, affected: <1.0.0}"})}.run(t).want(t, 1, result.Reproduced, result.Fix)
+	trial{keys: k, untilSymptom: true}.run(t).want(t, 0, result.Reproduced, result.Skipped).usedLabs(t, 1)
 }
 
 func TestControlledMeansThatHealthWasSeen(t *testing.T) {

@@ -4,69 +4,132 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta/testrestmapper"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/fake"
-	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
-// world simulates an injector that a failed probe breaks: it then logs an error, and no application pod is ready.
-// Each hook, unless nil, replaces a part of that.
+// truth is how a world really behaves. No scenario is told of it.
+type truth struct {
+	// The fault bites after onset, and ends by itself after endsAfter unless that is 0.
+	onset, endsAfter time.Duration
+	// noise, unless 0, is how often even a healthy lab logs the symptom's line.
+	noise time.Duration
+	// slowness, unless nil, is how long each read of the API takes.
+	slowness func() time.Duration
+}
+
+// world simulates an injector that a failed probe breaks: it then logs an error each second, and no application pod is
+// ready. Each hook, unless nil, replaces a part of that.
 type world struct {
+	truth
 	ready   func(l *lab, pod *corev1.Pod) bool
 	logs    func(l *lab) string
 	apiDown func(l *lab) bool
-	script  func(l *lab, script string) (step.Output, error)
-	// onPhase is called as each phase begins, with the newest lab.
-	onPhase           func(l *lab, phase string)
+	// onPhase is called as each phase of an arm begins, once the arm has its lab.
+	onPhase           func(l *lab)
 	onOpen            func()
 	openErr, closeErr error
+	// room is how many labs may run at once. With 0, all may.
+	room int
 
 	chart  string
-	labs   []*lab
-	phases []string
 	cancel context.CancelFunc
 	masker mask.Masker
+
+	mu sync.Mutex
+	// starting is the arm whose lab is being made. Only one is at a time.
+	starting       string
+	labs           []*lab
+	open, mostOpen int
 }
 
-func (w *world) phase() string { return w.phases[len(w.phases)-1] }
+func (w *world) labOf(arm string) *lab {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, l := range slices.Backward(w.labs) {
+		if l.arm == arm {
+			return l
+		}
+	}
+	return nil
+}
 
-func (w *world) Begin(phase string) {
-	if w.phases = append(w.phases, phase); w.onPhase != nil && len(w.labs) > 0 {
-		w.onPhase(w.labs[len(w.labs)-1], phase)
+func (w *world) Begin(arm, phase string) {
+	if phase == "cluster" {
+		w.starting = arm
+		return
+	}
+	l := w.labOf(arm)
+	if l.phase, _, _ = strings.Cut(phase, ":"); w.onPhase != nil {
+		w.onPhase(l)
 	}
 }
-func (*world) Status(string)    {}
-func (*world) End(result.Phase) {}
+func (*world) Status(_, _ string) {}
+func (*world) End(result.Phase)   {}
 
-// lab is one cluster of a world.
+type room struct{ started, release func() }
+
+func (r room) Started() { r.started() }
+func (r room) Release() { r.release() }
+
+func (w *world) admit(ctx context.Context, labs int, start func(int, proof.Room)) error {
+	taken := make(chan struct{}, cmp.Or(w.room, labs))
+	for i := range labs {
+		select {
+		case taken <- struct{}{}:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		started := make(chan struct{})
+		start(i, room{func() { close(started) }, func() { <-taken }})
+		<-started
+	}
+	return nil
+}
+
+// lab is one cluster of a world. Only its arm's goroutine touches it.
 type lab struct {
-	step.Lab // the methods that no test reaches
+	access.Prober  // the methods that no test reaches
+	access.Mutator // likewise
 	*world
-	kube client.Client
-	fail func(error)
+	arm, phase string
+	pods       []corev1.Pod
+	events     []corev1.Event
+	fail       func(error)
 
-	broken, immune, crashed bool
+	// mended lasts, whereas a restart only clears broken.
+	broken, mended, crashed bool
 	faults                  int
-	lines                   []step.Line
-	dead                    error
-	closes                  []bool
+	// deaf makes scripts do nothing.
+	deaf bool
+	// replaced counts how often the pods of each name have been.
+	replaced map[string]int
+	// startsUntil is for a test to note when each pod will have started.
+	startsUntil map[string]time.Time
+	lines       []access.Line
+	// The lab has been simulated up to clock. pending is what will happen later.
+	clock   time.Time
+	pending []happening
+	// The lab stands still for freezeAtNextLook when its logs are next read, and gap reports that.
+	freezeAtNextLook, gap time.Duration
+	dead                  error
+	closes                []bool
+}
+
+type happening struct {
+	at time.Time
+	do func()
 }
 
 var (
@@ -74,174 +137,155 @@ var (
 	injectorLabels = map[string]string{"component": "injector"}
 )
 
-func (w *world) open(ctx context.Context, fail func(error)) (proof.Lab, error) {
+const namespace = "default"
+
+func (w *world) openLab(ctx context.Context, fail func(error)) (proof.Lab, error) {
 	if w.onOpen != nil {
 		w.onOpen()
 	}
+	time.Sleep(8 * time.Second)
 	if err := cmp.Or(ctx.Err(), w.openErr); err != nil {
 		return nil, err
 	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), batchv1.AddToScheme(scheme)); err != nil {
-		return nil, err
-	}
-	l := &lab{world: w, fail: fail}
-	l.kube = fake.NewClientBuilder().WithScheme(scheme).WithRESTMapper(testrestmapper.TestOnlyStaticRESTMapper(scheme)).
-		WithObjects(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: labspec.Namespace, Name: "injector", UID: "injector", Labels: injectorLabels}}).
-		WithInterceptorFuncs(interceptor.Funcs{List: l.list}).Build()
-	w.labs = append(w.labs, l)
+	l := &lab{world: w, arm: w.starting, fail: fail, clock: time.Now(), replaced: map[string]int{}, startsUntil: map[string]time.Time{}}
+	l.pods = []corev1.Pod{{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "injector", Labels: injectorLabels}}}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.labs, w.open = append(w.labs, l), w.open+1
+	w.mostOpen = max(w.mostOpen, w.open)
 	return l, nil
-}
-
-// list stands in for the kubelet, by filling in each pod's status as it is read.
-func (l *lab) list(ctx context.Context, kube client.WithWatch, list client.ObjectList, options ...client.ListOption) error {
-	if l.apiDown != nil && l.apiDown(l) {
-		return errAPI
-	}
-	err := cmp.Or(ctx.Err(), kube.List(ctx, list, options...))
-	if pods, ok := list.(*corev1.PodList); ok {
-		for i := range pods.Items {
-			pod, status := &pods.Items[i], corev1.ConditionFalse
-			if l.ready == nil && !l.broken && !l.crashed || l.ready != nil && l.ready(l, pod) {
-				status = corev1.ConditionTrue
-			}
-			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: status}}
-		}
-	}
-	return err
 }
 
 const symptomLine = "403 (ACL not found)"
 
-func (l *lab) print(text string) { l.lines = append(l.lines, step.Line{At: time.Now(), Text: text}) }
-
-func (l *lab) Logs(since time.Time) []step.Stream {
-	switch {
-	case l.logs != nil:
-		l.print(l.logs(l))
-	case l.crashed:
-		l.print("out of memory")
-	case l.broken:
-		l.print(symptomLine)
-	}
-	stream := step.Stream{Namespace: labspec.Namespace, Pod: "injector", Container: "main", Labels: injectorLabels}
-	for _, line := range l.lines {
-		if line.At.After(since) {
-			stream.Lines = append(stream.Lines, line)
-		}
-	}
-	return []step.Stream{stream}
-}
-
-// Exec runs a script on the node. Its words are what happens in the world.
-func (l *lab) Exec(ctx context.Context, script string) (step.Output, error) {
-	if l.script != nil {
-		return l.script(l, script)
-	}
-	time.Sleep(time.Second) // events have no finer time
-	for word := range strings.FieldsSeq(script) {
-		switch word {
-		case "fail-probe":
-			l.faults++
-			l.broken = !l.immune
-			if err := l.kube.Create(ctx, &corev1.Event{
-				ObjectMeta:     metav1.ObjectMeta{Namespace: labspec.Namespace, Name: fmt.Sprint("event-", l.faults)},
-				InvolvedObject: corev1.ObjectReference{Kind: "Pod", Name: "injector", UID: "injector"},
-				Reason:         "Unhealthy", LastTimestamp: metav1.Now(),
-			}); err != nil {
-				return step.Output{}, err
+// catchUp simulates the seconds that have passed since it was last called.
+func (l *lab) catchUp() {
+	for next := l.clock.Add(time.Second); !next.After(time.Now()); next = next.Add(time.Second) {
+		l.clock = next
+		due := l.pending
+		l.pending = nil
+		for _, h := range due {
+			if h.at.After(next) {
+				l.pending = append(l.pending, h)
+			} else {
+				h.do()
 			}
-		case "break":
-			l.broken, l.crashed = !l.immune, false
-		case "restart":
-			l.broken = false
-		case "mend":
-			l.broken, l.immune = false, true
-		case "unmend":
-			l.broken, l.immune = true, false
-		case "crash":
-			l.crashed = true
-		case "print":
-			l.print(symptomLine)
-		case "nothing":
-		default:
-			return step.Output{Code: 127, Text: word + ": not found"}, nil
 		}
+		text := "routine"
+		switch {
+		case l.logs != nil:
+			text = l.logs(l)
+		case l.crashed:
+			text = "out of memory"
+		case l.broken, l.noise > 0 && next.Unix()%int64(l.noise.Seconds()) == 0:
+			text = symptomLine
+		}
+		l.lines = append(l.lines, access.Line{At: next, Text: text})
 	}
-	return step.Output{}, ctx.Err()
 }
 
-func (l *lab) Helm(ctx context.Context, release step.Release) error {
+func (l *lab) after(delay time.Duration, do func()) {
+	if delay == 0 {
+		do()
+	} else {
+		l.pending = append(l.pending, happening{time.Now().Add(delay), do})
+	}
+}
+
+// bite is the fault's effect, which comes late and ends by itself as the truth has it.
+func (l *lab) bite() {
+	l.after(l.onset, func() { l.broken = !l.mended })
+	if l.endsAfter > 0 {
+		l.after(l.onset+l.endsAfter, func() { l.broken = false })
+	}
+}
+
+func (l *lab) Logs(since time.Time) []access.Stream {
+	if l.catchUp(); l.freezeAtNextLook > 0 {
+		l.freeze(l.freezeAtNextLook)
+		l.freezeAtNextLook = 0
+	}
+	first, _ := slices.BinarySearchFunc(l.lines, since.Add(1), func(line access.Line, at time.Time) int { return line.At.Compare(at) })
+	return []access.Stream{{Namespace: namespace, Pod: "injector", Container: "main", Labels: injectorLabels, Live: true, Lines: l.lines[first:]}}
+}
+
+// Exec runs a script on the node. Its words are what happens in the world: at once or, as in mend@30s, later.
+func (l *lab) Exec(ctx context.Context, script string) (access.Output, error) {
+	time.Sleep(time.Second) // events have no finer time
+	if l.catchUp(); l.deaf {
+		return access.Output{}, nil
+	}
+	for word := range strings.FieldsSeq(script) {
+		word, when, _ := strings.Cut(word, "@")
+		delay, _ := time.ParseDuration(when)
+		do, known := map[string]func(){
+			"fail-probe": func() { l.faults++; l.bite() },
+			// The injector's pod is replaced, which brings a state back unless it was mended.
+			"recreate":    func() { l.replaced["injector"]++; l.after(l.onset, func() { l.broken = !l.mended }) },
+			"replace-app": func() { l.replaced["web-1"]++ },
+			"restart":     func() { l.broken = false },
+			"mend":        func() { l.broken, l.mended = false, true },
+			"unmend":      func() { l.broken, l.mended = true, false },
+			"crash":       func() { l.crashed = true },
+			"print":       func() { l.lines = append(l.lines, access.Line{At: time.Now(), Text: symptomLine}) },
+			"nothing":     func() {},
+		}[word]
+		if !known {
+			return access.Output{Code: 127, Text: word + ": not found"}, nil
+		}
+		if l.after(delay, do); word == "fail-probe" {
+			l.events = append(l.events, corev1.Event{
+				InvolvedObject: corev1.ObjectReference{Kind: "Pod", Name: "injector", UID: l.uidOf("injector")},
+				Reason:         "Unhealthy", LastTimestamp: metav1.Now(),
+			})
+		}
+	}
+	return access.Output{}, ctx.Err()
+}
+
+func (l *lab) Helm(ctx context.Context, release access.Release) error {
+	l.catchUp()
 	switch {
 	case release.Values["immutable"] != nil:
-		return step.RejectedError{Err: errors.New("field is immutable")}
+		return access.RejectedError{Err: errors.New("field is immutable")}
 	case cmp.Or(release.Chart, l.chart) == fixed:
-		l.broken, l.immune = false, true
+		l.broken, l.mended = false, true
 	case release.Values["broken"] != nil:
-		l.broken = true
+		l.bite()
 	}
 	return ctx.Err()
 }
 
-func (*lab) Now() time.Time                      { return time.Now() }
-func (*lab) Image() string                       { return "consul" }
-func (*lab) IP() string                          { return "192.0.2.1" }
-func (l *lab) Kube() client.Client               { return l.kube }
-func (l *lab) Hide(secret string)                { l.masker.Add(secret) }
-func (l *lab) Node(string) (step.Machine, error) { return l, nil }
-func (l *lab) Verify(context.Context) error      { return l.dead }
-func (l *lab) PodChanged() <-chan struct{}       { return nil }
-
-func (l *lab) Close(last bool) error {
-	l.closes = append(l.closes, last)
-	return l.closeErr
-}
-
-// The two charts of the world.
-const (
-	affected = "1.0.0"
-	fixed    = "1.1.0"
-)
-
-// keys are top-level keys of a scenario file.
-type keys map[string]string
-
-func (k keys) with(more keys) keys {
-	all := maps.Clone(k)
-	maps.Copy(all, more)
-	return all
-}
-
-func do(script string) string { return "[exec: {node: control-plane, run: " + script + "}]" }
-
-func eventFault(script string) string {
-	return "{kind: event, do: " + do(script) + ", landed: [event: {pods: component=injector, reason: Unhealthy}]}"
-}
-
-// remedies lists remedies, each given as its keys but for the name.
-func remedies(each ...string) keys {
-	for i := range each {
-		each[i] = fmt.Sprintf("{name: r%d, %s}", i+1, each[i])
+// freeze stops the lab's own clock, and its arm, for a while.
+func (l *lab) freeze(length time.Duration) {
+	time.Sleep(length)
+	l.clock, l.gap = l.clock.Add(length), length
+	for i := range l.pending {
+		l.pending[i].at = l.pending[i].at.Add(length)
 	}
-	return keys{"remedies": "[" + strings.Join(each, ", ") + "]"}
 }
 
-func remedy(claim, script string) string { return "claim: " + claim + ", do: " + do(script) }
-
-// honest is the true account of the world.
-var honest = keys{
-	"formatVersion": "1", "id": "simulated", "title": "Simulated", "nature": "defect", "cause": "A probe fails.",
-	"charts":     "{default: 1.0.0, affected: <1.1.0}",
-	"fault":      eventFault("fail-probe"),
-	"trigger":    "[meshApp: {name: web, bare: true, services: [], serviceAccount: default}]",
-	"symptom":    "[log: {pods: component=injector, signature: rejected}]",
-	"healthy":    "[pod: {pods: app=web, condition: Ready}]",
-	"signatures": "{rejected: {match: ACL not found, strength: strong, message: m}, oom: {match: out of memory, strength: weak, message: m}}",
-	"timing":     "{timeout: 30s}",
+func (l *lab) LongestGap() (gap time.Duration) {
+	gap, l.gap = l.gap, 0
+	return gap
 }
 
-// fromTheStart makes the fault a setting of the first installation.
-var fromTheStart = keys{
-	"lab":   "{values: {broken: true}}",
-	"fault": "{kind: state, landed: [object: {of: pod/injector}], recreate: " + do("break") + "}",
+func (*lab) Now() time.Time                        { return time.Now() }
+func (*lab) Image() string                         { return "consul" }
+func (*lab) IP() string                            { return "192.0.2.1" }
+func (l *lab) Objects() access.Objects             { return access.Objects{Reader: l.Kube(), Mapper: podsOnly} }
+func (l *lab) Kube() client.Client                 { return api{lab: l} }
+func (l *lab) Node(string) (access.Machine, error) { return l, nil }
+func (l *lab) Verify(context.Context) error        { return l.dead }
+func (*lab) PodChanged() <-chan struct{}           { return nil }
+func (*lab) Saw(context.Context, proof.Sighting)   {}
+
+func (l *lab) Close(keep bool) (artifacts proof.Artifacts, _ error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closes, l.open = append(l.closes, keep), l.open-1
+	if keep {
+		artifacts.Kept = &result.Kept{}
+	}
+	return artifacts, l.closeErr
 }

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 	"github.com/consul-repro/consul-repro/internal/cache"
@@ -42,39 +44,39 @@ func checkFolder(dir string) error {
 
 // save writes the result and the logs where they were asked for. A failed run, or one whose folder has filled up,
 // writes them to the cache.
-func (r *runner) save() {
-	if r.Samples != "" && r.run.AsExpected && r.run.Verdict == result.Reproduced {
-		if err := writeFiles(r.Samples, r.samples.files(&r.masker)); err != nil {
-			r.run.Verdict, r.run.AsExpected, r.run.Reason = result.LabError, false, "the samples could not be written: "+err.Error()
+func save(ran *result.Run, labs []proof.LabRemains, out string) {
+	files := map[string]string{}
+	for _, remains := range labs {
+		for name, text := range remains.Files {
+			files[path.Join(remains.Folder, name)] = text
 		}
 	}
-	if r.Out != "" {
-		err := r.write(r.Out)
+	if out != "" {
+		err := write(ran, files, out)
 		if err == nil {
 			return
 		}
-		r.note("--out %s could not be written: %v.", r.Out, err)
-	} else if r.run.AsExpected || r.run.Interrupted || r.labs == 0 {
+		ran.Notes = append(ran.Notes, fmt.Sprintf("--out %s could not be written: %v.", out, err))
+	} else if ran.AsExpected || ran.Interrupted || len(labs) == 0 {
 		return
 	}
 	dir, err := cache.Dir("runs")
 	if err == nil {
-		dir, err = os.MkdirTemp(dir, r.scenario.ID+r.run.Started.Format("-20060102-150405-"))
+		dir, err = os.MkdirTemp(dir, ran.Scenario+ran.Started.Format("-20060102-150405-"))
 	}
 	if err == nil {
-		err = r.write(dir)
+		err = write(ran, files, dir)
 	}
 	if err != nil {
-		r.run.Output = ""
-		r.note("The logs could not be kept: %v.", err)
+		ran.Output, ran.Notes = "", append(ran.Notes, fmt.Sprintf("The logs could not be kept: %v.", err))
 	}
 }
 
 // write puts result.json last, so that a folder that has it is whole.
-func (r *runner) write(dir string) error {
-	r.run.Output = dir
+func write(ran *result.Run, files map[string]string, dir string) error {
+	ran.Output = dir
 	var text strings.Builder
-	if err := errors.Join(report.JSON(&text, r.run), writeFiles(dir, r.files)); err != nil {
+	if err := errors.Join(report.JSON(&text, ran), writeFiles(dir, files)); err != nil {
 		return err
 	}
 	if err := writeFiles(dir, map[string]string{".result.json": text.String()}); err != nil {
@@ -85,11 +87,11 @@ func (r *runner) write(dir string) error {
 
 func writeFiles(dir string, files map[string]string) error {
 	for name, text := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
 			return err
 		}
 	}

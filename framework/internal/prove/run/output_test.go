@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 func TestAnOutputFolderLosesNoFile(t *testing.T) {
@@ -38,22 +38,18 @@ func TestAFolderThatCannotBeWrittenIsRefusedBeforeTheRun(t *testing.T) {
 
 func TestAResultGoesToTheCacheWhenItsFolderFailsLater(t *testing.T) {
 	t.Setenv("REPRODUCE_CACHE", t.TempDir())
-	r := &runner{
-		Options:  Options{Out: filepath.Join(t.TempDir(), "out")},
-		scenario: &scenario.Scenario{ID: "any"},
-		run:      &result.Run{Verdict: result.Reproduced, AsExpected: true},
-		files:    map[string]string{"events.txt": "an event\n"},
-	}
-	if err := os.WriteFile(r.Out, nil, 0o644); err != nil {
+	out, ran := filepath.Join(t.TempDir(), "out"), &result.Run{Scenario: "any", Verdict: result.Reproduced, AsExpected: true}
+	files := proof.Artifacts{Files: map[string]string{"events.txt": "an event\n"}}
+	if err := os.WriteFile(out, nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	r.save()
-	for _, name := range []string{"events.txt", "result.json"} {
-		if _, err := os.Stat(filepath.Join(r.run.Output, name)); err != nil {
+	save(ran, []proof.LabRemains{{Artifacts: files}, {Artifacts: files, Folder: "lab-2"}}, out)
+	for _, name := range []string{"events.txt", "lab-2/events.txt", "result.json"} {
+		if _, err := os.Stat(filepath.Join(ran.Output, name)); err != nil {
 			t.Error(err)
 		}
 	}
-	if len(r.run.Notes) != 1 || !strings.Contains(r.run.Notes[0], r.Out) {
-		t.Errorf("the notes do not name the folder that failed: %q", r.run.Notes)
+	if len(ran.Notes) != 1 || !strings.Contains(ran.Notes[0], out) {
+		t.Errorf("the notes do not name the folder that failed: %q", ran.Notes)
 	}
 }

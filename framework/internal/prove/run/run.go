@@ -1,15 +1,14 @@
-// Package run wires a proof to real labs. The command line and go test both come through here.
+// Package run wires a trial to real labs, and assembles its result. The command line and go test both come through here.
 package run
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"runtime/debug"
 	"strconv"
 	"time"
 
+	"github.com/consul-repro/consul-repro/framework/internal/prove/budget"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/lab"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
@@ -18,7 +17,6 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // Progress is told what a run does.
@@ -36,10 +34,14 @@ type Options struct {
 	Images     images.Options
 	// Values are the user's own.
 	Values labspec.Values
+	// Release, Namespace and GlobalName, unless empty, name the installation.
+	Release, Namespace, GlobalName string
 
 	UntilSymptom bool
 	Keep         bool
 	RealTime     bool
+	// Labs, unless 0, is how many labs the machine holds at once.
+	Labs int
 	// Out is the folder for the result and the logs. With none, only a run that fails writes them, to the cache.
 	Out string
 	// Samples, unless empty, is the folder to which a run that ends as expected writes its samples.
@@ -58,18 +60,19 @@ func Offline() bool {
 // usageError is a mistake in the options, as opposed to a failure of the lab.
 type usageError struct{ error }
 
-// runner is one run under way.
-type runner struct {
-	Options
-	scenario *scenario.Scenario
-	run      *result.Run
-	masker   mask.Masker
+func (e usageError) Unwrap() error { return e.error }
 
-	spec    lab.Spec
-	values  labspec.Values
-	files   map[string]string
-	labs    int
-	samples recorder
+// ErrUnfit marks bad usage for which no option is to blame: the chart refuses the scenario's own values.
+var ErrUnfit = errors.New("the scenario does not fit the chart")
+
+// Unfit is the result that stands for an ErrUnfit among other results. It is never as expected.
+func Unfit(s *scenario.Scenario, chart string, err error) *result.Run {
+	p := &preparation{scenario: s, chart: chart, masker: &mask.Masker{}}
+	return p.assemble(proof.Outcome{Verdict: result.Inconclusive, Reason: err.Error(), Remedies: proof.Untried(s)}, time.Now())
+}
+
+func isUsage(err error) bool {
+	return errors.As(err, &usageError{}) || errors.Is(err, chart.ErrBadRef) || errors.Is(err, images.ErrUsage)
 }
 
 // Prove runs a scenario. An error is bad usage, found before any container starts; all else is in the result.
@@ -77,126 +80,56 @@ func Prove(ctx context.Context, s *scenario.Scenario, o Options) (*result.Run, e
 	if o.Progress == nil {
 		o.Progress = silent{}
 	}
-	r := &runner{Options: o, scenario: s, files: map[string]string{}, run: &result.Run{
-		FormatVersion: result.FormatVersion, Scenario: s.ID, Title: s.Title, Nature: s.Nature,
-		Started: time.Now().UTC(), Phases: []result.Phase{}, Remedies: proof.Untried(s),
-	}}
 	if err := checkFolder(o.Out); err != nil {
 		return nil, err
 	}
-	if err := r.prove(ctx); err != nil {
-		return nil, err
-	}
-	r.run.Seconds = time.Since(r.run.Started).Round(10 * time.Millisecond).Seconds()
-	r.maskResult()
-	r.save()
-	return r.run, nil
-}
+	ctx, started, masker := lab.Quiet(ctx), time.Now(), &mask.Masker{}
+	o.Progress = maskedProgress{o.Progress, masker}
 
-func (r *runner) prove(ctx context.Context) error {
-	defer func() {
-		if cause := recover(); cause != nil {
-			r.run.Verdict, r.run.AsExpected = result.LabError, false
-			r.run.Reason = fmt.Sprintf("a bug in reproduce: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	r.Progress.Begin("prepare")
-	err := r.prepare(ctx)
-	phase := result.Phase{Name: "prepare", Seconds: time.Since(r.run.Started).Round(10 * time.Millisecond).Seconds(), Failed: err != nil}
-	r.run.Phases = append(r.run.Phases, phase)
-	r.Progress.End(phase)
+	o.Progress.Begin("", "prepare")
+	p := &preparation{Options: o, scenario: s, masker: masker}
+	err := p.prepare(ctx)
+	prepared := result.Phase{Name: "prepare", Seconds: result.Seconds(time.Since(started)), Failed: err != nil}
+	o.Progress.End(prepared)
 
+	outcome := proof.Outcome{Remedies: proof.Untried(s)}
 	switch {
 	case ctx.Err() != nil:
-		r.run.Verdict, r.run.Reason, r.run.Interrupted = result.Inconclusive, "interrupted", true
-	case errors.As(err, &usageError{}) || errors.Is(err, chart.ErrBadRef) || errors.Is(err, images.ErrUsage):
-		return err
-	case err != nil:
-		r.run.Verdict, r.run.Reason = result.LabError, err.Error()
-	case r.run.Verdict != result.NotApplicable:
-		experiment := proof.Experiment{
-			Scenario: r.scenario, Chart: r.run.Chart, Values: r.values, UntilSymptom: r.UntilSymptom,
-			Open: r.open, Progress: maskedProgress{r.Progress, &r.masker},
-		}
-		if r.Samples != "" {
-			experiment.Saw = r.samples.saw
-		}
-		experiment.Run(ctx, r.run)
-	}
-	return nil
-}
-
-func (r *runner) note(format string, args ...any) {
-	r.run.Notes = append(r.run.Notes, fmt.Sprintf(format, args...))
-}
-
-// openLab is a lab whose closing saves its logs, and honours --keep.
-type openLab struct {
-	*lab.Lab
-	runner *runner
-	// ctx is the proof's. A run that was cut short keeps no lab.
-	ctx context.Context
-}
-
-func (r *runner) open(ctx context.Context, fail func(error)) (proof.Lab, error) {
-	opened, err := lab.Open(ctx, r.spec, fail)
-	if err != nil {
+		outcome.Verdict, outcome.Reason, outcome.Interrupted = result.Inconclusive, "interrupted", true
+	case isUsage(err):
 		return nil, err
+	case err != nil:
+		outcome.Verdict, outcome.Reason = result.LabError, err.Error()
+	case p.notApplicable != "":
+		outcome.Verdict, outcome.Reason = result.NotApplicable, p.notApplicable
+	default:
+		outcome = p.trial(started).Run(ctx)
 	}
-	return openLab{opened, r, ctx}, nil
-}
-
-func (l openLab) Close(last bool) (err error) {
-	r := l.runner
-	keep := last && r.Keep && l.ctx.Err() == nil
-	defer func() {
-		if !keep {
-			err = l.Delete()
+	outcome.Phases = append([]result.Phase{prepared}, outcome.Phases...)
+	if o.Samples != "" && outcome.Verdict == result.Reproduced && p.asExpected(outcome) {
+		if err := writeFiles(o.Samples, samples(outcome.Labs, masker)); err != nil {
+			outcome.Verdict, outcome.Reason = result.LabError, "the samples could not be written: "+err.Error()
 		}
-	}()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(l.ctx), 10*time.Second)
-	defer cancel()
-	r.labs++
-	for name, text := range l.Dump(ctx) {
-		if r.labs > 1 {
-			name = fmt.Sprintf("lab-%d/%s", r.labs, name)
-		}
-		r.files[name] = text
 	}
-	if r.run.Consul == "" {
-		r.run.Consul = l.ConsulVersion()
-	}
-	if keep {
-		r.run.Kept, err = l.Keep(l.ctx)
-	}
-	return err
+	ran := p.assemble(outcome, started)
+	save(ran, outcome.Labs, o.Out)
+	return ran, nil
 }
 
-func (r *runner) maskResult() {
-	clean := func(text string) (string, error) { return r.masker.Text(text), nil }
-	r.run.Reason = r.masker.Text(r.run.Reason)
-	r.run.Notes, _ = step.MapStrings(r.run.Notes, clean)
-	r.run.Phases, _ = step.MapStrings(r.run.Phases, clean)
-	r.run.Evidence, _ = step.MapStrings(r.run.Evidence, clean)
-	r.run.Remedies, _ = step.MapStrings(r.run.Remedies, clean)
-}
-
-type silent struct{}
-
-func (silent) Begin(string)     {}
-func (silent) Status(string)    {}
-func (silent) End(result.Phase) {}
-func (silent) Note(string)      {}
-
-// maskedProgress hides the secrets that only this run knows.
-type maskedProgress struct {
-	Progress
-	masker *mask.Masker
-}
-
-func (p maskedProgress) Status(text string) { p.Progress.Status(p.masker.Text(text)) }
-
-func (p maskedProgress) End(phase result.Phase) {
-	phase, _ = step.MapStrings(phase, func(text string) (string, error) { return p.masker.Text(text), nil })
-	p.Progress.End(phase)
+// trial connects the scenario to the machine.
+func (p *preparation) trial(started time.Time) proof.Trial {
+	return proof.Trial{
+		Scenario: p.scenario, Chart: p.chart, Values: p.values, IgnoredKeys: p.ignoredKeys, UntilSymptom: p.UntilSymptom, Keep: p.Keep,
+		Started: started, Hide: p.masker.Add, Progress: p.Progress,
+		Admit: func(ctx context.Context, labs int, start func(int, proof.Room)) error {
+			return p.budget.Admit(ctx, labs, p.scenario.Lab.Workers, func(lab int, room *budget.Room) { start(lab, room) })
+		},
+		Open: func(ctx context.Context, fail func(error)) (proof.Lab, error) {
+			opened, err := lab.Open(ctx, p.spec, fail)
+			if err != nil {
+				return nil, err
+			}
+			return &armLab{Lab: opened, recording: p.Samples != ""}, nil
+		},
+	}
 }

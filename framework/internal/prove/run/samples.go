@@ -11,21 +11,20 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
 
-// recorder keeps what a lab printed while it was broken and while it was healthy, for testing diagnosis.
-type recorder struct{ broken, healthy []result.Evidence }
-
-// saw records the pods, the fresh events and the fresh lines. A healthy sample also gets the whole log of every
-// container that started with the lab or with the cure, since start-ups and upgrades are where false alarms come from.
-func (r *recorder) saw(ctx context.Context, opened proof.Lab, seen proof.Sighting) {
-	lab := opened.(openLab)
+// Saw records the pods, the fresh events and the fresh lines, for testing diagnosis. A healthy sample also gets the whole
+// log of every container that started with the lab or with the cure, since that is where false alarms come from.
+func (l *armLab) Saw(ctx context.Context, seen proof.Sighting) {
+	if !l.recording {
+		return
+	}
 	since := seen.Since
 	if seen.Healthy && seen.Changed.IsZero() {
 		since = seen.Changed
 	}
-	statuses, _ := lab.Statuses(ctx) // a sample is whatever could be had
-	events, _ := lab.Events(ctx, since)
+	statuses, _ := l.Statuses(ctx) // a sample is whatever could be had
+	events, _ := l.Events(ctx, since)
 	lines := slices.Concat(statuses, seen.Evidence, events)
-	for _, stream := range lab.Logs(seen.Changed) {
+	for _, stream := range l.Logs(seen.Changed) {
 		for _, line := range stream.Lines {
 			if line.At.After(since) || seen.Healthy && stream.Began.After(seen.Changed) {
 				lines = append(lines, result.Evidence{Source: stream.Source(), Text: line.Text})
@@ -33,14 +32,19 @@ func (r *recorder) saw(ctx context.Context, opened proof.Lab, seen proof.Sightin
 		}
 	}
 	if seen.Healthy {
-		r.healthy = append(r.healthy, lines...)
+		l.healthy = append(l.healthy, lines...)
 	} else {
-		r.broken = lines
+		l.broken = lines
 	}
 }
 
-func (r *recorder) files(masker *mask.Masker) map[string]string {
-	return map[string]string{"broken.log": masker.Text(shorten(r.broken)), "healthy.log": masker.Text(shorten(r.healthy))}
+// samples returns the files that `reproduce record` writes.
+func samples(labs []proof.LabRemains, masker *mask.Masker) map[string]string {
+	var broken, healthy []result.Evidence
+	for _, remains := range labs {
+		broken, healthy = append(broken, remains.Broken...), append(healthy, remains.Healthy...)
+	}
+	return map[string]string{"broken.log": masker.Text(shorten(broken)), "healthy.log": masker.Text(shorten(healthy))}
 }
 
 var (

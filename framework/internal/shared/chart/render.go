@@ -20,7 +20,7 @@ import (
 )
 
 // Render returns the objects that installing the chart on that version of Kubernetes would make, with its hooks and
-// without its tests. global.name is labspec.Release unless values sets it.
+// without its tests. global.name is the default target's unless values sets it.
 func (c *Chart) Render(values labspec.Values, kubernetes string) ([]*unstructured.Unstructured, error) {
 	files, err := c.renderFiles(values, kubernetes)
 	if err != nil {
@@ -54,11 +54,11 @@ func (c *Chart) renderFiles(values labspec.Values, kubernetes string) (map[strin
 	if err != nil {
 		return nil, err
 	}
-	merged := map[string]any(labspec.Values{}.With("global.name", labspec.Release).Merge(values))
+	merged := map[string]any(labspec.Values{}.With("global.name", labspec.DefaultTarget.Prefix).Merge(values))
 	if err := chartutil.ProcessDependencies(helm, merged); err != nil {
 		return nil, err
 	}
-	release := common.ReleaseOptions{Name: labspec.Release, Namespace: labspec.Namespace, Revision: 1, IsInstall: true}
+	release := common.ReleaseOptions{Name: labspec.DefaultTarget.Release, Namespace: labspec.DefaultTarget.Namespace, Revision: 1, IsInstall: true}
 	scope, err := commonutil.ToRenderValues(helm, merged, release, capabilities)
 	if err != nil {
 		return nil, err

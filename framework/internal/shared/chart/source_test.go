@@ -137,9 +137,9 @@ func TestVersions(t *testing.T) {
 func TestPathsAndBadRefs(t *testing.T) {
 	repo := newRepo(t, "0.49.4")
 	for ref, want := range map[string]string{
-		"minimal":                 "minimal",
+		"minimal":                    "minimal",
 		"../../../../fixtures/chart": "minimal",
-		"testdata/consul":         "0.1.0",
+		"testdata/consul":            "0.1.0",
 		filepath.Join(repo.dir, "consul-0.49.4.tgz"): "0.49.4",
 	} {
 		if have := must(Source{Offline: true}.Load(t.Context(), ref)).Name; have != want {

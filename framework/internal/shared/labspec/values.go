@@ -6,12 +6,6 @@ import (
 	"strings"
 )
 
-// Every lab holds one release, in one namespace. Its objects are named "consul-...".
-const (
-	Release   = "consul"
-	Namespace = "default"
-)
-
 // Values is a tree of Helm values. Nested maps are map[string]any.
 type Values map[string]any
 

@@ -21,16 +21,16 @@ const (
 // Outcome is what a remedy is claimed, or observed, to do.
 type Outcome string
 
-// The outcomes. Unclear and Skipped are only ever observed.
+// The outcomes. InconclusiveOutcome and Skipped are only ever observed.
 const (
-	Fix              Outcome = "fix"
-	Workaround       Outcome = "workaround"
-	Prevention       Outcome = "prevention"
-	NoEffect         Outcome = "no-effect"
-	DifferentFailure Outcome = "different-failure"
-	Rejected         Outcome = "rejected"
-	Unclear          Outcome = "inconclusive"
-	Skipped          Outcome = "skipped"
+	Fix                 Outcome = "fix"
+	Workaround          Outcome = "workaround"
+	Prevention          Outcome = "prevention"
+	NoEffect            Outcome = "no-effect"
+	DifferentFailure    Outcome = "different-failure"
+	Rejected            Outcome = "rejected"
+	InconclusiveOutcome Outcome = "inconclusive"
+	Skipped             Outcome = "skipped"
 )
 
 // Helps reports whether the outcome leaves the user with a working cluster.
@@ -66,21 +66,39 @@ type Run struct {
 	// Evidence is what the verdict rests on.
 	Evidence []Evidence `json:"evidence,omitempty"`
 	Remedies []Remedy   `json:"remedies"`
+	// WindowSeconds is the trial's window. UntreatedSeconds is for how long after the fault the untreated lab was seen to
+	// keep its symptom or, on a chart that is not affected, its health.
+	WindowSeconds    float64 `json:"windowSeconds,omitempty"`
+	UntreatedSeconds float64 `json:"untreatedSeconds,omitempty"`
 
 	Images    []Image    `json:"images,omitempty"`
 	Overrides []Override `json:"overrides,omitempty"`
 	SpeedUps  []string   `json:"speedUps,omitempty"`
 	// Notes are what a reader must know to weigh the verdict.
 	Notes []string `json:"notes,omitempty"`
-	// Kept names the lab that was left running.
-	Kept *Kept `json:"kept,omitempty"`
+	// KeptLabs names every lab that was left running, the untreated one first. Kept is the first of them.
+	Kept     *Kept  `json:"kept,omitempty"`
+	KeptLabs []Kept `json:"keptLabs,omitempty"`
 	// Output is the folder that holds this run's logs.
 	Output string `json:"output,omitempty"`
 }
 
-// Phase is one stretch of the experiment.
+// Untreated names the arm that gets no remedy. Every other arm has its remedy's name.
+const Untreated = "untreated"
+
+// MinimalOnly is the note of a run on the minimal chart.
+const MinimalOnly = "A run on the minimal chart proves a mechanism, and says nothing about a released version."
+
+// Seconds gives a time as results store it.
+func Seconds(d time.Duration) float64 { return d.Round(10 * time.Millisecond).Seconds() }
+
+// Phase is one stretch of one arm. A run lists the untreated arm's first.
 type Phase struct {
-	Name    string  `json:"name"`
+	Name string `json:"name"`
+	// Arm is empty for what precedes the arms, and in results of releases that had one lab at a time.
+	Arm string `json:"arm,omitempty"`
+	// Start counts seconds from the start of the run.
+	Start   float64 `json:"start,omitempty"`
 	Seconds float64 `json:"seconds"`
 	// Failed marks a phase that did not show what the scenario claims.
 	Failed   bool       `json:"failed,omitempty"`
@@ -101,6 +119,12 @@ type Remedy struct {
 	Observed Outcome    `json:"observed"`
 	Detail   string     `json:"detail,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// CuredAfterSeconds is from the end of the remedy's steps until health began. WatchedSeconds is for how long a remedy
+	// that did not cure, or a prevention, was watched.
+	CuredAfterSeconds *float64 `json:"curedAfterSeconds,omitempty"`
+	WatchedSeconds    float64  `json:"watchedSeconds,omitempty"`
+	// Lab is the folder, within the run's output, that holds this remedy's logs.
+	Lab string `json:"lab,omitempty"`
 }
 
 // Refuted reports whether the remedy was tried and did something else than it claims.
@@ -124,6 +148,7 @@ type Override struct {
 
 // Kept says how to enter a lab that was left running.
 type Kept struct {
+	Arm        string   `json:"arm,omitempty"`
 	Name       string   `json:"name"`
 	Kubeconfig string   `json:"kubeconfig"`
 	Containers []string `json:"containers"`

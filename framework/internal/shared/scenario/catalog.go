@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // FileName is the name of a scenario's file in its folder.
@@ -79,6 +81,17 @@ func (c Catalog) With(more Catalog) (Catalog, error) {
 		return nil, problems
 	}
 	return all, nil
+}
+
+// For returns the catalogue with an installation's names in its scenarios.
+func (c Catalog) For(target labspec.Target) (named Catalog, err error) {
+	named = make(Catalog, len(c))
+	for i, s := range c {
+		if named[i], err = s.For(target); err != nil {
+			return nil, err
+		}
+	}
+	return named, nil
 }
 
 // Find returns the scenario with an id, or loads one from a path.

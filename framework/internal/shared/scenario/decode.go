@@ -9,14 +9,17 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // decoder fills the format's types from YAML nodes. Unlike the library's, it goes on after a problem, and knows the
 // column of each.
 type decoder struct {
-	file     string
-	problems Problems
+	file       string
+	target     labspec.Target
+	usesPrefix bool
+	problems   Problems
 	// references are names that can only be looked up once the whole file is read.
 	references []reference
 }
@@ -122,8 +125,9 @@ func (d *decoder) scalar(node *yaml.Node, to reflect.Value, what string) {
 		d.mismatch(node, what, "text")
 	default:
 		// The text is taken as written, so that 1.10 stays 1.10.
-		to.SetString(node.Value)
-		d.placeholders(node)
+		d.usesPrefix = d.usesPrefix || strings.Contains(node.Value, "((prefix))")
+		to.SetString(d.target.Fill(node.Value))
+		d.placeholders(node, to.String())
 	}
 }
 

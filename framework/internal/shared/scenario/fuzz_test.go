@@ -44,7 +44,7 @@ func FuzzParse(f *testing.F) {
 				}
 			}
 			for _, remedy := range s.Remedies {
-				remedy.Commands(chart) // must not panic
+				remedy.Commands(chart, s.Target) // must not panic
 			}
 		}
 	})

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -29,7 +30,19 @@ func Load(file fs.File, name string) (*Scenario, error) {
 
 // Parse is Load for text in memory.
 func Parse(data []byte, name string) (*Scenario, error) {
-	d := &decoder{file: name}
+	return parse(data, name, labspec.DefaultTarget)
+}
+
+// For returns the scenario with another installation's names in place of ((release)), ((namespace)) and ((prefix)).
+func (s *Scenario) For(target labspec.Target) (*Scenario, error) {
+	if target == s.Target {
+		return s, nil
+	}
+	return parse(s.text, s.At.File, target)
+}
+
+func parse(data []byte, name string, target labspec.Target) (*Scenario, error) {
+	d := &decoder{file: name, target: target}
 	root := d.document(data)
 	if root == nil {
 		return nil, d.problems
@@ -41,8 +54,9 @@ func Parse(data []byte, name string) (*Scenario, error) {
 			return nil, d.problems
 		}
 	}
-	var s Scenario
+	s := Scenario{Target: target, text: data}
 	d.decode(root, reflect.ValueOf(&s).Elem(), "the scenario")
+	s.UsesPrefix = d.usesPrefix
 	d.crossCheck(&s)
 	if len(d.problems) > 0 {
 		return nil, d.problems

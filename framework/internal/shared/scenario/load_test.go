@@ -138,7 +138,7 @@ func TestVersion1KeepsLoading(t *testing.T) {
 	if have := *s.Fault.Do[0].BlockPort; have != want {
 		t.Errorf("have %+v, want %+v", have, want)
 	}
-	if have := s.Remedies[1].Commands("0.49.4"); have != "kubectl rollout restart deployment/consul-connect-injector" {
+	if have := s.Remedies[1].Commands("0.49.4", s.Target); !strings.Contains(have, "kubectl -n default rollout restart deployment/consul-connect-injector") {
 		t.Errorf("have the commands %q", have)
 	}
 	if old, minimal := s.Plan("0.49.4", s.Values("0.49.4"), true), s.Plan("minimal", s.Values("minimal"), true); len(old.Releases) != 2 ||

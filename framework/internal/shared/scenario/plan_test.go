@@ -4,11 +4,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 func TestPlanKnowsWhatManifestsMake(t *testing.T) {
-	plan := Plan{Secrets: []string{"by-step"}, Manifests: []*step.Apply{new(step.Apply(`
+	plan := step.Plan{Target: labspec.DefaultTarget, Secrets: []string{"by-step"}, Manifests: []*step.Apply{new(step.Apply(`
 {apiVersion: v1, kind: Secret, metadata: {name: applied}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: default}}

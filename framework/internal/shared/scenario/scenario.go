@@ -18,6 +18,11 @@ const FormatVersion = 1
 type Scenario struct {
 	// At.File is the file that the scenario came from.
 	At step.Position `yaml:"-"`
+	// Target is the installation whose names have been written into the scenario's text. For gives another.
+	Target labspec.Target `yaml:"-"`
+	// UsesPrefix says that the file names the chart's objects by ((prefix)).
+	UsesPrefix bool `yaml:"-"`
+	text       []byte
 
 	FormatVersion int      `yaml:"formatVersion" check:"required" help:"The version of this format: 1."`
 	ID            string   `yaml:"id" check:"required,label" help:"The scenario's name, in lower case with hyphens."`
@@ -33,12 +38,13 @@ type Scenario struct {
 	Charts        Charts   `yaml:"charts" check:"required" help:"Where the scenario runs, and what it expects there."`
 
 	Lab        Lab                            `yaml:"lab" help:"The cluster, the hosts and the release."`
+	Control    step.Actions                   `yaml:"control" help:"For a failure whose cause is in the trigger: the healthy twin of that trigger, which the control runs in its place."`
 	Fault      Fault                          `yaml:"fault" check:"required" help:"What goes wrong."`
 	Trigger    step.Actions                   `yaml:"trigger" help:"What the user does. It runs before every observation."`
 	Symptom    step.Checks                    `yaml:"symptom" check:"required" help:"What the failure looks like."`
 	Healthy    step.Checks                    `yaml:"healthy" check:"required" help:"What a working lab looks like."`
 	Signatures map[string]signature.Signature `yaml:"signatures" help:"The messages by name. Checks assert them, and diagnosis searches for them."`
-	Remedies   []Remedy                       `yaml:"remedies" help:"What people propose, tried in this order."`
+	Remedies   []Remedy                       `yaml:"remedies" help:"What people propose. Each is tried in a lab of its own."`
 	Timing     Timing                         `yaml:"timing" help:"How long states must hold, and how long to wait."`
 }
 
@@ -54,6 +60,7 @@ type Charts struct {
 	Applies  labspec.Charts `yaml:"applies" help:"The charts that can run the scenario, such as \"minimal || >=0.42.0\". The default is all."`
 	Why      string         `yaml:"why" help:"Why the others cannot."`
 	Affected labspec.Charts `yaml:"affected" help:"For a defect: the charts that have it. The others are expected to be not-affected."`
+	Occurs   labspec.Charts `yaml:"occurs" help:"The charts on which the failure can happen at all, by this fault or another. Diagnosis rules it out elsewhere. The default is affected, or else all."`
 	Notes    string         `yaml:"notes" help:"What else is known about versions."`
 	Proven   []string       `yaml:"proven" help:"The charts on which a run has ended as expected."`
 	Checked  []string       `yaml:"checked" help:"The charts on which it was rendered and compared with the source by reproduce check, and never run."`
@@ -63,7 +70,7 @@ type Charts struct {
 type Lab struct {
 	Workers int                      `yaml:"workers" help:"Worker nodes. With none, the control plane runs the pods."`
 	Hosts   map[string]step.HostSpec `yaml:"hosts" help:"Machines outside the cluster, by name. An agent step starts Consul on one."`
-	Values  labspec.Values           `yaml:"values" help:"Helm values. The lab sets global.name to consul, and server.replicas to 1 unless it is set here."`
+	Values  labspec.Values           `yaml:"values" help:"Helm values. The lab sets global.name to ((prefix)), and server.replicas to 1 unless it is set here."`
 	Eras    []Era                    `yaml:"eras" help:"More values, for some charts only."`
 	Before  step.Actions             `yaml:"before" help:"Steps before the installation."`
 	Install Install                  `yaml:"install" help:"How the chart is installed."`
@@ -86,9 +93,9 @@ type Install struct {
 type Fault struct {
 	At       step.Position `yaml:"-"`
 	Kind     string        `yaml:"kind" check:"required" enum:"event,state" help:"An event happens and is over; it is repeated after a cure. A state lasts until it is mended."`
-	Do       step.Actions  `yaml:"do" help:"The steps that cause it. With none, the lab is broken from the start."`
+	Do       step.Actions  `yaml:"do" help:"The steps that cause it. With neither these nor control, the lab is broken from the start, and is never seen healthy before a cure."`
 	Landed   step.Checks   `yaml:"landed" check:"required" help:"What shows that the fault took effect, whatever the chart then does. It must not pass before the fault."`
-	Recreate step.Actions  `yaml:"recreate" help:"For a state: the steps that recreate the affected pods. A fix is still healthy after them."`
+	Recreate step.Actions  `yaml:"recreate" help:"For a state: the steps that recreate the affected pods. They must replace a pod, or restart a container or an agent. A fix is still healthy after them."`
 }
 
 // IsEvent reports whether the fault can simply happen again.
@@ -107,21 +114,26 @@ type Remedy struct {
 	Trigger      step.Actions   `yaml:"trigger" help:"In place of the scenario's trigger, for a remedy that changes what the user does."`
 	Instead      step.Checks    `yaml:"instead" help:"For different-failure: what is seen in place of the symptom."`
 	Rejection    string         `yaml:"rejection" check:"regexp" help:"For rejected: what the refusal must match."`
-	Undo         step.Actions   `yaml:"undo" help:"Steps that bring the symptom back; [] if there is nothing to do. A remedy that changes state and has no undo is followed by a fresh lab."`
+	Undo         step.Actions   `yaml:"undo" help:"Accepted for older files, and never run."`
 }
 
 // Timing holds the times of the experiment.
 type Timing struct {
 	Hold     time.Duration `yaml:"hold" help:"How long a state must last to count. The default, and the least, is 5s."`
-	Patience time.Duration `yaml:"patience" help:"How long a remedy that claims no cure is given to show one. The default is 8s."`
-	Timeout  time.Duration `yaml:"timeout" help:"The limit of every wait. The default is 3m."`
+	Window   time.Duration `yaml:"window" help:"How long a remedy is watched for an effect, and health for a relapse. The default is 45s."`
+	Timeout  time.Duration `yaml:"timeout" help:"The limit of every wait, and of how far the window stretches for a claimed cure. The default is 3m."`
+	Patience time.Duration `yaml:"patience" help:"Accepted for older files. It stands in for window if it is longer than that default."`
 }
 
-const leastHold = 5 * time.Second
+const (
+	leastHold     = 5 * time.Second
+	defaultWindow = 45 * time.Second
+)
 
 // Filled returns the times with their defaults.
 func (t Timing) Filled() Timing {
-	return Timing{cmp.Or(t.Hold, leastHold), cmp.Or(t.Patience, 8*time.Second), cmp.Or(t.Timeout, 3*time.Minute)}
+	hold := cmp.Or(t.Hold, leastHold)
+	return Timing{Hold: hold, Window: cmp.Or(t.Window, max(defaultWindow, t.Patience, hold)), Timeout: cmp.Or(t.Timeout, 3*time.Minute)}
 }
 
 // Expects returns the verdict that the scenario claims for a chart.
@@ -136,6 +148,12 @@ func (s *Scenario) Expects(chart string) result.Verdict {
 	}
 }
 
+// OccursOn returns the charts that can have the failure. That the lab cannot run a chart does not clear that chart.
+func (s *Scenario) OccursOn() labspec.Charts { return cmp.Or(s.Charts.Occurs, s.Charts.Affected) }
+
+// HasControl reports whether a lab is seen healthy before the fault.
+func (s *Scenario) HasControl() bool { return len(s.Fault.Do) > 0 || len(s.Control) > 0 }
+
 // Values returns the values of the first installation on a chart.
 func (s *Scenario) Values(chart string) labspec.Values {
 	values := labspec.Values{}.With("server.replicas", 1).Merge(s.Lab.Values)
@@ -144,7 +162,7 @@ func (s *Scenario) Values(chart string) labspec.Values {
 			values = values.Merge(era.Values)
 		}
 	}
-	return values.With("global.name", labspec.Release)
+	return values.With("global.name", s.Target.Prefix)
 }
 
 // Setup returns the steps that build the lab. A prevention may pass its own way to install.
@@ -157,10 +175,10 @@ func (s *Scenario) Setup(instead Install) step.Actions {
 }
 
 // Commands gives a remedy as commands to copy, as it would be applied on a chart.
-func (r Remedy) Commands(chart string) string {
+func (r Remedy) Commands(chart string, target labspec.Target) string {
 	steps := r.Do.On(chart)
 	if r.Install.Apply != "" {
 		steps = append(step.Actions{{Helm: &step.Helm{Apply: r.Install.Apply}}}, steps...)
 	}
-	return steps.Shell()
+	return steps.Shell(target)
 }

@@ -67,8 +67,8 @@ func (d *decoder) rules(node *yaml.Node, field Field, value reflect.Value) {
 	}
 }
 
-func (d *decoder) placeholders(node *yaml.Node) {
-	_, err := step.ReplacePlaceholders(node.Value, func(kind step.Placeholder, argument string) (string, error) {
+func (d *decoder) placeholders(node *yaml.Node, text string) {
+	_, err := step.ReplacePlaceholders(text, func(kind step.Placeholder, argument string) (string, error) {
 		switch name, _, _ := strings.Cut(argument, "/"); kind.Name {
 		case "host", "file":
 			d.references = append(d.references, reference{d.at(node), "host", name})
@@ -176,6 +176,8 @@ func (t Timing) Validate() error {
 	switch t = t.Filled(); {
 	case t.Hold < leastHold:
 		return fmt.Errorf("hold must be at least %s", leastHold)
+	case t.Window < t.Hold:
+		return errors.New("window must be at least as long as hold")
 	case t.Timeout <= t.Hold:
 		return errors.New("timeout must be longer than hold")
 	}

@@ -3,8 +3,12 @@ package step
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
@@ -14,6 +18,7 @@ type Action struct {
 	When labspec.Charts `yaml:"when" help:"The charts on which the step runs."`
 
 	Agent      *Agent      `yaml:"agent"`
+	Append     *Append     `yaml:"append"`
 	Apply      *Apply      `yaml:"apply"`
 	BlockPort  *BlockPort  `yaml:"blockPort"`
 	CNI        *CNI        `yaml:"cni"`
@@ -30,13 +35,13 @@ type Action struct {
 }
 
 type action interface {
-	do(ctx context.Context, env *Env) error
+	do(ctx context.Context, env *Env, in scope) error
 	// shell is how a person would do the same on their own cluster.
-	shell() string
+	shell(target labspec.Target) string
 }
 
-// stateless marks the actions that leave every setting as it was.
-type stateless interface{ stateless() }
+// expandsLate marks the actions that fill in their own placeholders, because they keep them for later.
+type expandsLate interface{ expandsLate() }
 
 // Validate requires exactly one kind.
 func (a Action) Validate() error {
@@ -62,18 +67,25 @@ func (as Actions) On(chart string) (on Actions) {
 	return on
 }
 
+// FilteredOut reports whether actions that would change something do no more than wait on a chart.
+func (as Actions) FilteredOut(chart string) bool {
+	acts := func(a Action) bool { return a.Wait == nil }
+	on := as.On(chart)
+	return len(as) > 0 && len(on) == 0 || slices.ContainsFunc(as, acts) && !slices.ContainsFunc(on, acts)
+}
+
 // Do runs the actions and stops at the first error.
-func (as Actions) Do(ctx context.Context, env *Env) error {
+func (as Actions) Do(ctx context.Context, env *Env, view View) error {
 	for _, a := range as.On(env.Chart) {
 		name, kind := a.kind()
 		env.Status(name)
+		in := scope{env.Subject, view}
 		var err error
-		// Helm and agent settings are remembered with their placeholders, and checks are filled in at each look.
-		if a.Helm == nil && a.Agent == nil && a.Wait == nil {
-			kind, err = expand(ctx, env, kind)
+		if _, late := kind.(expandsLate); !late {
+			kind, err = expand(ctx, in, kind)
 		}
 		if err == nil {
-			err = kind.do(ctx, env)
+			err = kind.do(ctx, env, in)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %s: %w", a.At, name, err)
@@ -82,34 +94,26 @@ func (as Actions) Do(ctx context.Context, env *Env) error {
 	return nil
 }
 
-// ChangeState reports whether the lab is another one after the actions, even if it shows the same symptom.
-func (as Actions) ChangeState() bool {
-	for _, a := range as {
-		_, kind := a.kind()
-		if _, ok := kind.(stateless); !ok {
-			return true
-		}
-	}
-	return false
-}
-
 // Shell gives the actions as commands to copy, with placeholders in angle brackets.
-func (as Actions) Shell() string {
+func (as Actions) Shell(target labspec.Target) string {
 	var parts []string
 	for _, a := range as {
-		if _, kind := a.kind(); kind.shell() != "" {
-			parts = append(parts, strings.TrimSpace(kind.shell()))
+		if _, kind := a.kind(); kind.shell(target) != "" {
+			parts = append(parts, strings.TrimSpace(kind.shell(target)))
 		}
 	}
 	return spellOut(strings.Join(parts, "\n"))
 }
 
-// quote makes text one word of a shell command.
-func quote(text string) string {
-	return "'" + strings.ReplaceAll(strings.TrimSpace(text), "'", `'\''`) + "'"
-}
-
 // heredoc feeds text to a shell command.
 func heredoc(command, text string) string {
 	return command + " <<'EOF'\n" + strings.TrimSpace(text) + "\nEOF"
+}
+
+// rejection marks the errors by which the API server refuses a change on its merits.
+func rejection(err error) error {
+	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) {
+		return access.RejectedError{Err: err}
+	}
+	return err
 }

@@ -7,10 +7,14 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -41,20 +45,20 @@ func TestObjectsAreMadeChangedAndDeleted(t *testing.T) {
 
 func TestEachObservationSeesOnlyItsOwnWorkload(t *testing.T) {
 	l, env := newLab(t)
-	for env.Observation = range 2 {
+	for l.view.Workload = range 2 {
 		must(t, do(t, env, "meshApp: {name: web, bare: true}"))
 	}
 	wantStatuses(t, env, map[string]step.Status{
 		"object: {of: service/((app))}": step.Pass, "object: {of: service/web-0}": step.Empty,
 		"pod: {pods: app=web, lacks: Ready, count: 1}": step.Pass,
 	})
-	l.streams = []step.Stream{{Labels: map[string]string{"app": "web", "consul-repro/observation": "0"}, Namespace: named("", "").Namespace}}
+	l.streams = []access.Stream{{Labels: map[string]string{"app": "web", "consul-repro/observation": "0"}, Namespace: named("", "").Namespace}}
 	wantStatuses(t, env, map[string]step.Status{"log: {pods: app=web, signature: acl}": step.Empty})
 
-	env.Observation = 0
-	must(t, env.Retire(t.Context()))
+	l.view.Workload = 0
+	must(t, env.Retire(t.Context(), l.view))
 	wantStatuses(t, env, map[string]step.Status{"object: {of: pod/web-0}": step.Pass, "log: {pods: app=web, signature: acl}": step.Fail})
-	env.Observation = 1
+	l.view.Workload = 1
 	wantStatuses(t, env, map[string]step.Status{"object: {of: pod}": step.Empty, "object: {of: service}": step.Empty})
 }
 
@@ -81,16 +85,16 @@ func TestHelmExpectations(t *testing.T) {
 		{helm: ""},
 		{helm: "", objects: stuck, want: "DaemonSet clients rolled out"},
 		{helm: "", apiDown: true, want: "connection refused"},
-		{helm: "", helmErr: step.ErrHookTimeout, want: "hook did not finish"},
-		{helm: "expect: applied", objects: stuck, helmErr: step.ErrHookTimeout},
+		{helm: "", helmErr: access.ErrHookTimeout, want: "hook did not finish"},
+		{helm: "expect: applied", objects: stuck, helmErr: access.ErrHookTimeout},
 		{helm: "expect: hang", objects: stuck},
-		{helm: "expect: hang", helmErr: step.ErrHookTimeout},
+		{helm: "expect: hang", helmErr: access.ErrHookTimeout},
 		{helm: "expect: hang", want: "have it ready"},
 		{helm: "expect: hang", apiDown: true, want: "connection refused"},
 		{helm: "expect: failure, error: immutable", helmErr: errors.New("immutable")},
 		{helm: "expect: failure, error: immutable", want: "have success"},
 		{helm: "expect: failure, error: immutable", helmErr: errors.New("other"), want: "have other"},
-		{helm: "expect: failure, error: immutable", helmErr: step.LabError{Err: errors.New("immutable")}, want: "immutable"},
+		{helm: "expect: failure, error: immutable", helmErr: access.LabError{Err: errors.New("immutable")}, want: "immutable"},
 	} {
 		t.Run(c.helm+" "+c.want, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -117,4 +121,43 @@ func TestSettingsAddUpUntilTheyAreReset(t *testing.T) {
 	if have = append(have, l.ran...); !slices.Equal(have, want) {
 		t.Errorf("want %q; have %q", want, have)
 	}
+}
+
+func TestBlockWaitsForTheLivenessProbe(t *testing.T) {
+	probed := func() *corev1.Pod {
+		p := pod("a", "web", "True")
+		p.Spec.Containers = []corev1.Container{{
+			Ports:         []corev1.ContainerPort{{Name: "health", ContainerPort: 9445}},
+			LivenessProbe: &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Port: intstr.FromString("health")}}},
+		}}
+		return p
+	}
+	const block = "blockPort: {pods: app=web, port: 9445, until: restarted, atMost: 9s}"
+	synctest.Test(t, func(t *testing.T) {
+		// The kubelet is slow, or stands still, for longer than atMost.
+		p, began := probed(), time.Now()
+		l, env := newLab(t, p)
+		time.AfterFunc(40*time.Second, func() {
+			p.Status.ContainerStatuses = []corev1.ContainerStatus{{RestartCount: 1}}
+			must(t, l.kube.Status().Update(t.Context(), p))
+		})
+		must(t, do(t, env, block))
+		if took := time.Since(began); took < 40*time.Second || took > 45*time.Second {
+			t.Errorf("the block lasted %s, and the restart came after 40s", took)
+		}
+	})
+	synctest.Test(t, func(t *testing.T) {
+		l, env := newLab(t, probed())
+		wantError(t, do(t, env, block), "a restart by the liveness probe")
+		if len(l.ran) != 2 {
+			t.Errorf("the block was not lifted: %q", l.ran)
+		}
+	})
+}
+
+func TestAppendKeepsTheFile(t *testing.T) {
+	_, env := newLab(t, &corev1.ConfigMap{ObjectMeta: named("c", ""), Data: map[string]string{"file": "mine\n"}})
+	must(t, do(t, env, "append: {configMap: c, key: file, text: ((image))}"))
+	wantStatuses(t, env, map[string]step.Status{`object: {of: configmap/c, expect: 'it.data.file == "mine\nconsul:1\n"'}`: step.Pass})
+	wantError(t, do(t, env, "append: {configMap: c, key: typo, text: x}"), `no key "typo"`)
 }

@@ -36,13 +36,11 @@ func (a *Agent) Validate() error {
 	return nil
 }
 
-func (a *Agent) do(ctx context.Context, env *Env) error {
-	host, err := env.Lab.Host(a.Host)
-	if err != nil {
-		return err
-	}
+func (*Agent) expandsLate() {}
+
+func (a *Agent) do(ctx context.Context, env *Env, in scope) (err error) {
 	if a.Stop {
-		return host.StopAgent(ctx)
+		return env.Mutator.StopAgent(ctx, a.Host)
 	}
 	spec := env.Hosts[a.Host]
 	if current, ok := env.agents[a.Host]; ok && !a.Reset {
@@ -54,22 +52,18 @@ func (a *Agent) do(ctx context.Context, env *Env) error {
 	}
 	env.agents[a.Host] = spec.Config
 
-	if spec, err = expand(ctx, env, spec); err != nil {
+	if spec, err = expand(ctx, in, spec); err != nil {
 		return err
-	}
-	for path, text := range spec.Files {
-		if err := host.WriteFile(ctx, path, []byte(text)); err != nil {
-			return err
-		}
 	}
 	config, err := json.Marshal(spec.Config)
 	if err != nil {
 		return err
 	}
-	return host.StartAgent(ctx, string(config))
+	env.agentStarts++
+	return env.Mutator.StartAgent(ctx, a.Host, spec.Files, string(config))
 }
 
-func (a *Agent) shell() string {
+func (a *Agent) shell(labspec.Target) string {
 	switch {
 	case a.Stop:
 		return fmt.Sprintf("# on %s: stop the agent", a.Host)

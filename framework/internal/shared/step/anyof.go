@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -22,19 +23,21 @@ func (a *AnyOf) Validate() error {
 	return nil
 }
 
-func (a *AnyOf) look(ctx context.Context, env *Env) Finding {
-	if len(Checks(*a).On(env.Chart)) == 0 {
-		return Checks(*a).Look(ctx, env) // which says that no check applies
+func (a *AnyOf) look(ctx context.Context, in scope) Finding {
+	alternatives := Checks(*a).On(in.Chart)
+	if len(alternatives) == 0 {
+		return noCheckApplies(in.Chart)
 	}
-	status := Empty
+	none := Finding{Status: Empty}
 	var details []string
-	for _, c := range Checks(*a).On(env.Chart) {
-		found := c.look(ctx, env)
+	for _, c := range alternatives {
+		found := c.look(ctx, in)
 		if found.Status == Pass {
 			return found
 		}
-		status = min(status, found.Status)
+		none.Status, none.Mistake = min(none.Status, found.Status), cmp.Or(none.Mistake, found.Mistake)
 		details = append(details, found.Detail)
 	}
-	return Finding{Status: status, Detail: strings.Join(details, "; or ")}
+	none.Detail = strings.Join(details, "; or ")
+	return none
 }

@@ -50,7 +50,7 @@ func (a *Apply) Validate() error {
 	return err
 }
 
-func (a *Apply) do(ctx context.Context, env *Env) error {
+func (a *Apply) do(ctx context.Context, env *Env, _ scope) error {
 	objects, err := a.Objects()
 	if err != nil {
 		return err
@@ -63,7 +63,11 @@ func (a *Apply) do(ctx context.Context, env *Env) error {
 	return nil
 }
 
-func (a *Apply) shell() string { return heredoc("kubectl apply -f -", string(*a)) }
+func (a *Apply) shell(target labspec.Target) string {
+	return heredoc("kubectl -n "+target.Namespace+" apply -f -", string(*a))
+}
+
+func (a *Apply) plan(p *Plan, _ Position) { p.Manifests = append(p.Manifests, a) }
 
 func applyObject(ctx context.Context, env *Env, object client.Object) error {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
@@ -71,13 +75,13 @@ func applyObject(ctx context.Context, env *Env, object client.Object) error {
 		return err
 	}
 	plain := (&unstructured.Unstructured{Object: content}).DeepCopy()
-	namespaced, err := env.Lab.Kube().IsObjectNamespaced(plain)
+	namespaced, err := env.Mutator.Kube().IsObjectNamespaced(plain)
 	if err != nil {
 		return err
 	}
 	if namespaced && plain.GetNamespace() == "" {
-		plain.SetNamespace(labspec.Namespace)
+		plain.SetNamespace(env.Target.Namespace)
 	}
-	return rejection(env.Lab.Kube().Apply(ctx, client.ApplyConfigurationFromUnstructured(plain),
+	return rejection(env.Mutator.Kube().Apply(ctx, client.ApplyConfigurationFromUnstructured(plain),
 		client.FieldOwner("reproduce"), client.ForceOwnership))
 }

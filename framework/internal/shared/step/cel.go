@@ -2,11 +2,14 @@ package step
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/ext"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/kubernetes/scheme"
 )
 
 // Expression is a CEL condition over the variable `it`.
@@ -45,13 +48,54 @@ func (e Expression) holds(it any) (bool, error) {
 	}
 	out, _, err := program.Eval(map[string]any{"it": it})
 	if err != nil {
-		return false, fmt.Errorf("%s: %w", e, err)
+		return false, e.explain(err, it)
 	}
 	answer, ok := out.Value().(bool)
 	if !ok {
-		return false, fmt.Errorf("%s gives %v, not true or false", e, out.Value())
+		return false, mistake{fmt.Errorf("%s gives %v, not true or false", e, out.Value())}
 	}
 	return answer, nil
+}
+
+// explain tells an expression that is wrong from one that is early, as when a list is still empty or a status not yet set.
+func (e Expression) explain(err error, it any) error {
+	key, absent := strings.CutPrefix(err.Error(), "no such key: ")
+	switch {
+	case absent && (!strings.Contains(string(e), "status") || !mayComeWithStatus(it, key)):
+		return mistake{fmt.Errorf("%s: %w (has() guards a key that may be absent)", e, err)}
+	case strings.HasPrefix(err.Error(), "no such overload"):
+		return mistake{fmt.Errorf("%s: %w (a value is not of the type that its use needs)", e, err)}
+	}
+	return fmt.Errorf("%s: %w", e, err)
+}
+
+// mayComeWithStatus reports whether a Kubernetes object's status can have a key. That of a custom resource can have any.
+func mayComeWithStatus(it any, key string) bool {
+	fields, ok := it.(map[string]any)
+	if !ok {
+		return false
+	}
+	typed, err := scheme.Scheme.New((&unstructured.Unstructured{Object: fields}).GroupVersionKind())
+	if err != nil {
+		return true
+	}
+	status, ok := reflect.TypeOf(typed).Elem().FieldByName("Status")
+	return ok && (key == "status" || hasJSONKey(status.Type, key))
+}
+
+func hasJSONKey(t reflect.Type, key string) bool {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice:
+		return hasJSONKey(t.Elem(), key)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == key || name != "" && hasJSONKey(field.Type, key) {
+				return true
+			}
+		}
+	default:
+	}
+	return false
 }
 
 // String puts the expression on one line.

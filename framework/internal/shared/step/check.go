@@ -1,7 +1,9 @@
 package step
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -24,7 +26,7 @@ type Check struct {
 }
 
 type check interface {
-	look(ctx context.Context, env *Env) Finding
+	look(ctx context.Context, in scope) Finding
 }
 
 // Status is the answer of a check.
@@ -47,12 +49,24 @@ type Finding struct {
 	Evidence []result.Evidence
 	// Identity changes when the things that passed were replaced or restarted between two looks.
 	Identity string
+	// Present is true if what passed includes a state of the present, and not only lines and events of the past.
+	Present bool
+	// Mistake, unless empty, is why a check gives no answer as it is written.
+	Mistake string
 }
 
 // Failed reports a definite no.
 func (f Finding) Failed() bool { return f.Status == Fail || f.Status == Empty }
 
+// passed is a state that is true now.
 func passed(source, text string) Finding {
+	found := recorded(source, text)
+	found.Present = true
+	return found
+}
+
+// recorded is a line or an event, which stays true once it has happened.
+func recorded(source, text string) Finding {
 	return Finding{Status: Pass, Evidence: []result.Evidence{{Source: source, Text: text}}}
 }
 
@@ -62,7 +76,20 @@ func failed(want, have string) Finding {
 
 func empty(what string) Finding { return Finding{Status: Empty, Detail: "nothing matches " + what} }
 
-func unknown(err error) Finding { return Finding{Status: Unknown, Detail: "unknown: " + err.Error()} }
+// mistake marks an error that comes from how a check is written, and not from the cluster.
+type mistake struct{ error }
+
+func unknown(err error) Finding {
+	found := Finding{Status: Unknown, Detail: "unknown: " + err.Error()}
+	if errors.As(err, &mistake{}) {
+		found.Mistake = err.Error()
+	}
+	return found
+}
+
+func noCheckApplies(chart string) Finding {
+	return unknown(mistake{fmt.Errorf("no check applies to chart %s", chart)})
+}
 
 // Validate requires exactly one kind.
 func (c Check) Validate() error {
@@ -73,21 +100,24 @@ func (c Check) Validate() error {
 // lookTimeout exceeds the time for which Consul holds a request while it has no leader or cannot dial one.
 const lookTimeout = 20 * time.Second
 
-func (c Check) look(ctx context.Context, env *Env) Finding {
+func (c Check) look(ctx context.Context, in scope) Finding {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	names, kinds := chosen(c)
 	if c.AnyOf != nil {
-		return c.AnyOf.look(ctx, env)
+		return c.AnyOf.look(ctx, in)
 	}
 	var found Finding
-	if kind, err := expand(ctx, env, kinds[0].(check)); err != nil {
+	if kind, err := expand(ctx, in, kinds[0].(check)); err != nil {
 		found = unknown(err)
 	} else {
-		found = kind.look(ctx, env)
+		found = kind.look(ctx, in)
 	}
 	if found.Status != Pass {
 		found.Detail = fmt.Sprintf("%s: %s: %s", c.At, names[0], found.Detail)
+	}
+	if found.Mistake != "" {
+		found.Mistake = fmt.Sprintf("%s: %s: %s", c.At, names[0], found.Mistake)
 	}
 	return found
 }
@@ -106,39 +136,46 @@ func (cs Checks) On(chart string) (on Checks) {
 }
 
 // Look makes the checks once, and stops at the first that fails. A list with no check for the chart never passes.
-func (cs Checks) Look(ctx context.Context, env *Env) Finding {
-	on := cs.On(env.Chart)
+func (cs Checks) Look(ctx context.Context, subject Subject, view View) Finding {
+	on := cs.On(subject.Chart)
 	if len(on) == 0 {
-		return unknown(fmt.Errorf("no check applies to chart %s", env.Chart))
+		return noCheckApplies(subject.Chart)
 	}
 	all := Finding{Status: Pass}
 	for _, c := range on {
-		switch found := c.look(ctx, env); {
+		switch found := c.look(ctx, scope{subject, view}); {
 		case found.Failed():
 			return found
 		case found.Status == Unknown:
+			found.Mistake = cmp.Or(all.Mistake, found.Mistake)
 			all = found
 		case all.Status == Pass:
 			all.Evidence = append(all.Evidence, found.Evidence...)
 			all.Identity += found.Identity
+			all.Present = all.Present || found.Present
 		}
 	}
 	return all
 }
 
 // Await looks until the checks pass.
-func (cs Checks) Await(ctx context.Context, env *Env) (found Finding, err error) {
+func (cs Checks) Await(ctx context.Context, env *Env, view View) (found Finding, err error) {
 	err = env.await(ctx, func() Finding {
-		found = cs.Look(ctx, env)
+		found = cs.Look(ctx, env.Subject, view)
 		return found
 	})
 	return found, err
 }
 
-// Blind describes the first check that has nothing to look at, or returns "".
-func (cs Checks) Blind(ctx context.Context, env *Env) string {
-	for _, c := range cs.On(env.Chart) {
-		if found := c.look(ctx, env); found.Status == Empty {
+// Unanswerable describes the first check, or alternative of one, that could never pass because it has nothing to look at
+// or is mistaken. It returns "" if there is none.
+func (cs Checks) Unanswerable(ctx context.Context, subject Subject, view View) string {
+	for _, c := range cs.On(subject.Chart) {
+		if c.AnyOf != nil {
+			if why := Checks(*c.AnyOf).Unanswerable(ctx, subject, view); why != "" {
+				return why
+			}
+		} else if found := c.look(ctx, scope{subject, view}); found.Status == Empty || found.Mistake != "" {
 			return found.Detail
 		}
 	}

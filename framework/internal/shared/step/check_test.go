@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -67,8 +67,8 @@ func TestEvent(t *testing.T) {
 	}
 	repeated := event("Repeated", "a", time.Hour)
 	repeated.Series = &corev1.EventSeries{LastObservedTime: metav1.NewMicroTime(now)}
-	_, env := newLab(t, pod("a", "web", "True"), event("Fresh", "a", 0), event("Old", "a", time.Second), event("Namesake", "earlier", 0), repeated)
-	env.Since = now
+	l, env := newLab(t, pod("a", "web", "True"), event("Fresh", "a", 0), event("Old", "a", time.Second), event("Namesake", "earlier", 0), repeated)
+	l.view.Since = now
 	wantStatuses(t, env, map[string]step.Status{
 		"event: {pods: app=web, reason: Fresh}":             step.Pass,
 		"event: {pods: app=web, reason: Repeated}":          step.Pass,
@@ -81,12 +81,12 @@ func TestEvent(t *testing.T) {
 }
 
 func TestLog(t *testing.T) {
-	l, env := newLab(t)
-	lines := []step.Line{{Text: "ACL not found"}, {Text: "routine"}, {Text: "403 (ACL not found)"}}
-	l.streams = []step.Stream{
-		{Namespace: labspec.Namespace, Container: "init", Labels: map[string]string{"app": "web"}, Lines: lines},
-		{Namespace: labspec.Namespace, Container: "main", Labels: map[string]string{"app": "web"}},
-		{Host: "vm", Lines: []step.Line{{Text: "OOMKilled"}}},
+	l, env := newLab(t, pod("a", "web", "True"))
+	lines := []access.Line{{Text: "ACL not found"}, {Text: "routine"}, {Text: "403 (ACL not found)"}}
+	l.streams = []access.Stream{
+		{Namespace: "default", Container: "init", Labels: map[string]string{"app": "web"}, Lines: lines},
+		{Namespace: "default", Pod: "a", Live: true, Container: "main", Labels: map[string]string{"app": "web"}},
+		{Host: "vm", Lines: []access.Line{{Text: "OOMKilled"}}},
 	}
 	wantStatuses(t, env, map[string]step.Status{
 		"log: {pods: app=web, signature: acl, times: 2}":        step.Pass,

@@ -1,6 +1,11 @@
 package step
 
-import "context"
+import (
+	"context"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
 
 // CNI changes what the cluster's network plugin can do.
 type CNI struct {
@@ -12,14 +17,14 @@ func (*CNI) Help() string {
 	return "Rewrites the CNI configuration on every node. Pods that already run keep the network they have."
 }
 
-func (c *CNI) do(ctx context.Context, env *Env) error {
-	if err := env.Lab.SetHostPort(ctx, c.HostPort); err != nil {
-		return LabError{err}
+func (c *CNI) do(ctx context.Context, env *Env, _ scope) error {
+	if err := env.Mutator.SetHostPort(ctx, c.HostPort); err != nil {
+		return access.LabError{Err: err}
 	}
 	return nil
 }
 
-func (c *CNI) shell() string {
+func (c *CNI) shell(labspec.Target) string {
 	if c.HostPort {
 		return `# on every node, add to the plugins in /etc/cni/net.d/*.conflist: {"type": "portmap", "capabilities": {"portMappings": true}}`
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 )
 
 // Command is a script whose outcome is checked.
@@ -19,32 +21,32 @@ func (*Command) Help() string {
 	return "Runs a script in a pod, on a node or on a host, at every look. It must change nothing."
 }
 
-func (c *Command) look(ctx context.Context, env *Env) Finding {
-	place, out, err := c.run(ctx, env)
+func (c *Command) look(ctx context.Context, in scope) Finding {
+	place, out, err := c.run(ctx, in)
 	switch {
 	case errors.Is(err, errNoPod):
 		return empty(string(c.Pods))
 	case err != nil:
 		return unknown(err)
 	case c.Signature != "":
-		pattern := env.pattern(c.Signature)
+		pattern := in.pattern(c.Signature)
 		for line := range strings.Lines(out.Text) {
 			if line = strings.TrimSpace(line); pattern.MatchString(line) {
 				return passed("exec "+place, line)
 			}
 		}
 		if neverRan(out) {
-			return unknown(mustSucceed(out, nil))
+			return unknown(mistake{mustSucceed(out, nil)})
 		}
 		return failed("output that matches "+pattern.String(), lastLine(out.Text))
 	case out.Code == c.Exit:
 		return passed("exec "+place, lastLine(out.Text))
 	case neverRan(out):
-		return unknown(mustSucceed(out, nil))
+		return unknown(mistake{mustSucceed(out, nil)})
 	default:
 		return failed(fmt.Sprintf("exit status %d", c.Exit), fmt.Sprintf("%d: %s", out.Code, lastLine(out.Text)))
 	}
 }
 
 // neverRan reports that the shell could not run the command, so that the question was never put.
-func neverRan(out Output) bool { return out.Code == 126 || out.Code == 127 }
+func neverRan(out access.Output) bool { return out.Code == 126 || out.Code == 127 }

@@ -41,8 +41,8 @@ func (c *Consul) Validate() error {
 	return nil
 }
 
-func (c *Consul) look(ctx context.Context, env *Env) Finding {
-	agent, client, err := c.connect(ctx, env)
+func (c *Consul) look(ctx context.Context, in scope) Finding {
+	agent, client, err := c.connect(ctx, in)
 	if errors.Is(err, errNoPod) {
 		return empty(string(c.Pods))
 	} else if err != nil {
@@ -51,7 +51,7 @@ func (c *Consul) look(ctx context.Context, env *Env) Finding {
 	source := "consul " + agent
 	answer, err := c.ask(ctx, client)
 	if err != nil {
-		if c.Signature != "" && env.pattern(c.Signature).MatchString(err.Error()) {
+		if c.Signature != "" && in.pattern(c.Signature).MatchString(err.Error()) {
 			return passed(source, err.Error())
 		}
 		return unknown(err)
@@ -64,7 +64,7 @@ func (c *Consul) look(ctx context.Context, env *Env) Finding {
 	want, holds := "an answer that is not empty", text != "[]" && text != `""`
 	switch {
 	case c.Signature != "":
-		want, holds = "an error that matches "+env.pattern(c.Signature).String(), false
+		want, holds = "an error that matches "+in.pattern(c.Signature).String(), false
 	case c.Expect != "":
 		want = c.Expect.String()
 		if holds, err = c.Expect.holds(it); err != nil {
@@ -77,16 +77,16 @@ func (c *Consul) look(ctx context.Context, env *Env) Finding {
 	return passed(source, question+": "+text)
 }
 
-func (c *Consul) connect(ctx context.Context, env *Env) (string, *api.Client, error) {
+func (c *Consul) connect(ctx context.Context, in scope) (string, *api.Client, error) {
 	if c.Host != "" {
-		host, err := env.Lab.Host(c.Host)
+		host, err := in.Prober.Host(c.Host)
 		if err != nil {
 			return "", nil, err
 		}
 		client, err := host.Consul(c.TLS, c.Token)
 		return c.Host, client, err
 	}
-	pods, err := c.Pods.list(ctx, env)
+	pods, err := c.Pods.list(ctx, in)
 	if err != nil {
 		return "", nil, err
 	}
@@ -94,12 +94,12 @@ func (c *Consul) connect(ctx context.Context, env *Env) (string, *api.Client, er
 		return "", nil, errNoPod
 	}
 	token := c.Token
-	if token == "" && env.UnplannedACLs {
-		if token, err = fillSecret(ctx, env, "consul-bootstrap-acl-token/token"); err != nil {
+	if token == "" && in.ACLsFromUserValues {
+		if token, err = fillSecret(ctx, in, in.Target.Prefix+"-bootstrap-acl-token/token"); err != nil {
 			return "", nil, err
 		}
 	}
-	client, err := env.Lab.ConsulInPod(&pods[0], c.TLS || httpsOnly(&pods[0]), token)
+	client, err := in.Prober.ConsulInPod(&pods[0], c.TLS || httpsOnly(&pods[0]), token)
 	return pods[0].Name, client, err
 }
 

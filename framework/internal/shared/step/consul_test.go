@@ -31,14 +31,14 @@ func TestAnAgentInAPodIsAskedAsTheUsersValuesRequire(t *testing.T) {
 		}
 		l, env := newLab(t,
 			&corev1.Pod{
-				ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "server", Labels: map[string]string{"component": "server"}},
+				ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "server", Labels: map[string]string{"component": "server", "release": "consul"}},
 				Spec:       corev1.PodSpec{Containers: []corev1.Container{agent}},
 			},
 			&corev1.Secret{
 				ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "consul-bootstrap-acl-token"},
 				Data:       map[string][]byte{"token": []byte("root")},
 			})
-		env.UnplannedACLs = c.acls
+		env.ACLsFromUserValues = c.acls
 		look(t, env, fmt.Sprintf("consul: {pods: component=server, get: leader, token: %q}", c.token))
 		if len(l.ran) != 1 || l.ran[0] != c.want {
 			t.Errorf("%+v: have %q", c, l.ran)

@@ -7,6 +7,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Delete names objects to delete.
@@ -20,8 +22,8 @@ func (*Delete) Help() string {
 // Validate reports a malformed reference.
 func (d *Delete) Validate() error { return Objects(*d).Validate() }
 
-func (d *Delete) do(ctx context.Context, env *Env) error {
-	found, err := Objects(*d).some(ctx, env)
+func (d *Delete) do(ctx context.Context, env *Env, in scope) error {
+	found, err := Objects(*d).some(ctx, in)
 	if err != nil {
 		return err
 	}
@@ -32,11 +34,13 @@ func (d *Delete) do(ctx context.Context, env *Env) error {
 	return deleteAndWait(ctx, env, objects, client.PropagationPolicy(metav1.DeletePropagationForeground))
 }
 
-func (d *Delete) shell() string { return "kubectl delete" + Objects(*d).flags() }
+func (d *Delete) shell(target labspec.Target) string { return Objects(*d).kubectl("delete", target) }
+
+func (d *Delete) plan(p *Plan, at Position) { Objects(*d).plan(p, at) }
 
 // deleteAndWait goes by UID, since a controller may at once make another object of the same name.
 func deleteAndWait(ctx context.Context, env *Env, objects []client.Object, options ...client.DeleteOption) error {
-	kube := env.Lab.Kube()
+	kube := env.Mutator.Kube()
 	for _, object := range objects {
 		if err := client.IgnoreNotFound(kube.Delete(ctx, object, options...)); err != nil {
 			return rejection(err)

@@ -2,9 +2,10 @@ package step
 
 import (
 	"context"
-	"fmt"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // DeletePods selects pods to delete.
@@ -18,13 +19,13 @@ func (*DeletePods) Help() string {
 // Validate reports a malformed selector.
 func (d *DeletePods) Validate() error { return Pods(*d).Validate() }
 
-func (*DeletePods) stateless() {}
+func (d *DeletePods) plan(p *Plan, at Position) { Pods(*d).plan(p, at) }
 
-func (d *DeletePods) do(ctx context.Context, env *Env) error {
+func (d *DeletePods) do(ctx context.Context, env *Env, in scope) error {
 	var objects []client.Object
 	// A controller may be between two pods.
 	err := env.await(ctx, func() Finding {
-		pods, err := Pods(*d).list(ctx, env)
+		pods, err := Pods(*d).list(ctx, in)
 		if err != nil {
 			return unknown(err)
 		}
@@ -42,4 +43,6 @@ func (d *DeletePods) do(ctx context.Context, env *Env) error {
 	return deleteAndWait(ctx, env, objects)
 }
 
-func (d *DeletePods) shell() string { return fmt.Sprintf("kubectl delete pod%s", Pods(*d).flags()) }
+func (d *DeletePods) shell(target labspec.Target) string {
+	return Pods(*d).Objects().kubectl("delete", target)
+}

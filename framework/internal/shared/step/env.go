@@ -1,35 +1,73 @@
 package step
 
 import (
-	"context"
-	"fmt"
 	"regexp"
+	"sync"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
 )
 
-// Poll is the longest pause between two looks at the lab.
-const Poll = 600 * time.Millisecond
+// View says which part of a cluster's history and workloads a step sees.
+type View struct {
+	// Since is the age limit of evidence.
+	Since time.Time
+	// Workload numbers the applications that one run of a trigger made. Those of other numbers are invisible.
+	Workload int
+}
 
-// settle lets a workload's status follow its pod's, and makes one look of a burst of changes.
-const settle = 100 * time.Millisecond
-
-// Env is one lab as a scenario's steps see it, with what they have done to it so far.
-type Env struct {
-	Lab Lab
+// Subject is what checks look at: a cluster that they cannot change, and what is known about it.
+type Subject struct {
+	Reader access.Reader
+	Prober access.Prober
 	// Chart is the chart under test: "minimal" or a version.
 	Chart      string
+	Target     labspec.Target
 	Signatures map[string]signature.Signature
-	Hosts      map[string]HostSpec
+	// ACLsFromUserValues is set when the user's values turn on ACLs in a scenario that has none. Its questions to agents
+	// in pods then carry the bootstrap token.
+	ACLsFromUserValues bool
+	// Seed is the secret from which the lab's tokens and gossip keys are derived.
+	Seed string
+	// Hide registers a secret that must not appear in any output.
+	Hide func(secret string)
+
+	// apps holds the name of each workload's first application.
+	apps map[int]string
+	// installed holds the owners of pods as Helm last left them.
+	installed []owner
+}
+
+// scope is a subject as one view shows it.
+type scope struct {
+	Subject
+	View
+}
+
+// patterns holds each expression that has been compiled, since checks are made over and over.
+var patterns sync.Map
+
+// pattern returns a signature's expression, which loading has already validated.
+func (s Subject) pattern(name string) *regexp.Regexp {
+	text := s.Signatures[name].Match
+	compiled, known := patterns.Load(text)
+	if !known {
+		compiled, _ = patterns.LoadOrStore(text, regexp.MustCompile(text))
+	}
+	return compiled.(*regexp.Regexp)
+}
+
+// Env is one lab as actions have it, with what they have done to it so far.
+type Env struct {
+	Subject
+	Mutator access.Mutator
+	Hosts   map[string]HostSpec
 	// Values are those of the first installation.
 	Values labspec.Values
-	// UnplannedACLs is set when the user's values turn on ACLs in a scenario that has none. Its questions to agents in
-	// pods then carry the bootstrap token.
-	UnplannedACLs bool
 	// Timeout bounds each wait.
 	Timeout time.Duration
 	// Status is told what a step waits for.
@@ -37,61 +75,9 @@ type Env struct {
 	// PodChanged, unless nil, brings the next look forward.
 	PodChanged <-chan struct{}
 
-	// Since is the age limit of evidence.
-	Since time.Time
-	// Observation numbers the current workloads. Those of other observations are invisible to steps.
-	Observation int
-
-	release   Release
-	agents    map[string]labspec.Values
-	generated map[string]string
-	workloads map[int]*workload
-}
-
-// workload is what a trigger made for one observation.
-type workload struct {
-	name    string
-	objects []client.Object
-}
-
-// pattern compiles a signature, which loading has already validated.
-func (e *Env) pattern(name string) *regexp.Regexp {
-	return regexp.MustCompile(e.Signatures[name].Match)
-}
-
-// await polls until look passes. On timeout the error holds the last thing that was seen.
-func (e *Env) await(ctx context.Context, look func() Finding) error {
-	deadline := time.Now().Add(e.Timeout)
-	for {
-		found := look()
-		if found.Status == Pass {
-			return nil
-		}
-		if !time.Now().Before(deadline) {
-			return fmt.Errorf("after %s: %s", e.Timeout, found.Detail)
-		}
-		e.Status(found.Detail)
-		if err := e.Pause(ctx, Poll); err != nil {
-			return err
-		}
-	}
-}
-
-// Pause waits for the next look, which is due after atMost, or Poll, or soon after a pod has changed.
-func (e *Env) Pause(ctx context.Context, atMost time.Duration) error {
-	due := time.NewTimer(min(atMost, Poll))
-	defer due.Stop()
-	var settled <-chan time.Time
-	for changed := e.PodChanged; ; {
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-changed:
-			changed, settled = nil, time.After(settle)
-		case <-settled:
-			return nil
-		case <-due.C:
-			return nil
-		}
-	}
+	release     access.Release
+	agents      map[string]labspec.Values
+	agentStarts int
+	// workloads holds the objects of each workload.
+	workloads map[int][]client.Object
 }

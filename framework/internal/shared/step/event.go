@@ -33,13 +33,12 @@ func (e *Event) Validate() error {
 	return nil
 }
 
-func (e *Event) look(ctx context.Context, env *Env) Finding {
+func (e *Event) look(ctx context.Context, in scope) Finding {
 	of := e.Of
 	if e.Pods != "" {
-		namespace, selector := splitNamespace(string(e.Pods))
-		of = Objects(namespace + ":pod " + selector)
+		of = e.Pods.Objects()
 	}
-	objects, err := of.list(ctx, env)
+	objects, err := of.list(ctx, in)
 	if err != nil {
 		return unknown(err)
 	}
@@ -51,17 +50,17 @@ func (e *Event) look(ctx context.Context, env *Env) Finding {
 		about[object.GetUID()] = true
 	}
 	var events corev1.EventList
-	if err := env.Lab.Kube().List(ctx, &events, client.InNamespace(objects[0].GetNamespace())); err != nil {
+	if err := in.Reader.Objects().List(ctx, &events, client.InNamespace(objects[0].GetNamespace())); err != nil {
 		return unknown(err)
 	}
-	want, last, pattern := "a fresh event "+e.Reason, "none", env.pattern(e.Signature)
+	want, last, pattern := "a fresh event "+e.Reason, "none", in.pattern(e.Signature)
 	for _, event := range events.Items {
-		if !about[event.InvolvedObject.UID] || EventTime(&event).Before(env.Since) {
+		if !about[event.InvolvedObject.UID] || EventTime(&event).Before(in.Since) {
 			continue
 		}
 		last = event.Reason + ": " + event.Message
 		if (e.Reason == "" || e.Reason == event.Reason) && pattern.MatchString(event.Message) {
-			return passed(EventSource(&event), last)
+			return recorded(EventSource(&event), last)
 		}
 	}
 	return failed(strings.TrimSpace(want+" "+pattern.String()), last)

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Exec is a shell script and the place in the lab where it runs.
@@ -34,17 +37,17 @@ func (e *Exec) Validate() error {
 
 var errNoPod = errors.New("no pod matches")
 
-func (e *Exec) run(ctx context.Context, env *Env) (place string, out Output, err error) {
-	var machine Machine
+func (e *Exec) run(ctx context.Context, in scope) (place string, out access.Output, err error) {
+	var machine access.Machine
 	switch {
 	case e.Node != "":
 		place = e.Node
-		machine, err = env.Lab.Node(e.Node)
+		machine, err = in.Prober.Node(e.Node)
 	case e.Host != "":
 		place = e.Host
-		machine, err = env.Lab.Host(e.Host)
+		machine, err = in.Prober.Host(e.Host)
 	default:
-		pods, err := e.Pods.list(ctx, env)
+		pods, err := e.Pods.list(ctx, in)
 		if err != nil {
 			return "", out, err
 		}
@@ -55,7 +58,7 @@ func (e *Exec) run(ctx context.Context, env *Env) (place string, out Output, err
 		if container == "" {
 			container = pods[0].Spec.Containers[0].Name
 		}
-		out, err = env.Lab.ExecInPod(ctx, &pods[0], container, e.Run)
+		out, err = in.Prober.ExecInPod(ctx, &pods[0], container, e.Run)
 		return pods[0].Name, out, err
 	}
 	if err == nil {
@@ -64,14 +67,14 @@ func (e *Exec) run(ctx context.Context, env *Env) (place string, out Output, err
 	return place, out, err
 }
 
-func (e *Exec) do(ctx context.Context, env *Env) error {
+func (e *Exec) do(ctx context.Context, env *Env, in scope) error {
 	ctx, cancel := context.WithTimeout(ctx, env.Timeout)
 	defer cancel()
-	_, out, err := e.run(ctx, env)
+	_, out, err := e.run(ctx, in)
 	return mustSucceed(out, err)
 }
 
-func mustSucceed(out Output, err error) error {
+func mustSucceed(out access.Output, err error) error {
 	if err == nil && out.Code != 0 {
 		return fmt.Errorf("exit status %d: %s", out.Code, lastLine(out.Text))
 	}
@@ -86,11 +89,14 @@ func lastLine(text string) string {
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
-func (e *Exec) shell() string {
+func (e *Exec) shell(target labspec.Target) string {
 	if e.Pods == "" {
 		return fmt.Sprintf("# on %s%s:\n%s", e.Node, e.Host, e.Run)
 	}
-	namespace, _ := splitNamespace(string(e.Pods))
-	return heredoc(fmt.Sprintf(`kubectl exec%s -i "$(kubectl get pod%s -o name | head -1)" -- sh -e`,
-		namespaceFlag(namespace), e.Pods.flags()), e.Run)
+	ref, _ := e.Pods.Objects().Parse(target)
+	command := fmt.Sprintf(`kubectl -n %s exec -i "$(%s -o name | head -1)"`, ref.Namespace, e.Pods.Objects().kubectl("get", target))
+	if e.Container != "" {
+		command += " -c " + e.Container
+	}
+	return heredoc(command+" -- sh -e", e.Run)
 }

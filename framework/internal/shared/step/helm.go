@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"time"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
@@ -40,8 +42,8 @@ func (h *Helm) Validate() error {
 	return nil
 }
 
-// After returns the release as the step leaves it. first holds the values of the first installation.
-func (h *Helm) After(release Release, first labspec.Values) Release {
+// after returns the release as the step leaves it. first holds the values of the first installation.
+func (h *Helm) after(release access.Release, first labspec.Values) access.Release {
 	if h.Reset || release.Values == nil {
 		release.Chart, release.Values = "", first
 	}
@@ -54,10 +56,18 @@ func (h *Helm) After(release Release, first labspec.Values) Release {
 	return release
 }
 
-func (h *Helm) do(ctx context.Context, env *Env) error {
-	before := env.release
-	env.release = h.After(env.release, env.Values)
-	release, err := expand(ctx, env, env.release)
+func (h *Helm) plan(p *Plan, at Position) {
+	p.release, p.unknownKeys = h.after(p.release, p.First), slices.Concat(p.unknownKeys, h.UnknownKeys)
+	p.Releases = append(p.Releases, PlannedRelease{
+		At: at, Chart: p.release.Chart, Values: p.release.Values, Added: h.Values, ExpectsFailure: h.Expect == "failure", unknownKeys: p.unknownKeys,
+	})
+}
+
+func (*Helm) expandsLate() {}
+
+func (h *Helm) do(ctx context.Context, env *Env, in scope) error {
+	env.release = h.after(env.release, env.Values)
+	release, err := expand(ctx, in, env.release)
 	if err != nil {
 		return err
 	}
@@ -65,24 +75,27 @@ func (h *Helm) do(ctx context.Context, env *Env) error {
 	if h.Expect == "applied" || h.Expect == "hang" {
 		release.HookTimeout = cmp.Or(h.Within, 10*time.Second)
 	}
-	err = env.Lab.Helm(ctx, release)
-	if h.Expect != "failure" && errors.As(err, &RejectedError{}) {
-		env.release = before // or the next remedy would be refused for this one's values
+	err = env.Mutator.Helm(ctx, release)
+	if err == nil || errors.Is(err, access.ErrHookTimeout) {
+		var unlisted error
+		if env.installed, unlisted = listOwners(ctx, in, ofRelease(in.Target)...); unlisted != nil {
+			return unlisted
+		}
 	}
 
 	switch {
 	case h.Expect == "failure":
 		return h.failure(err)
-	case errors.Is(err, ErrHookTimeout) && (h.Expect == "applied" || h.Expect == "hang"):
+	case errors.Is(err, access.ErrHookTimeout) && (h.Expect == "applied" || h.Expect == "hang"):
 		return nil
-	case errors.Is(err, ErrHookTimeout):
-		return fmt.Errorf("%w: %s", err, releaseReady(ctx, env).Detail)
+	case errors.Is(err, access.ErrHookTimeout):
+		return fmt.Errorf("%w: %s", err, releaseReady(ctx, in).Detail)
 	case err != nil || h.Expect == "applied":
 		return err
 	case h.Expect == "hang":
 		var found Finding
-		for end := time.Now().Add(release.HookTimeout); err == nil && time.Now().Before(end); err = env.Pause(ctx, time.Until(end)) {
-			if found = releaseReady(ctx, env); found.Status == Pass {
+		for waiter, end := env.Waiter(), time.Now().Add(release.HookTimeout); err == nil && time.Now().Before(end); err = waiter.Pause(ctx, found, end) {
+			if found = releaseReady(ctx, in); found.Status == Pass {
 				return errors.New("want the release to hang; have it ready")
 			}
 		}
@@ -91,7 +104,7 @@ func (h *Helm) do(ctx context.Context, env *Env) error {
 		}
 		return err
 	default:
-		return env.await(ctx, func() Finding { return releaseReady(ctx, env) })
+		return env.await(ctx, func() Finding { return releaseReady(ctx, in) })
 	}
 }
 
@@ -99,7 +112,7 @@ func (h *Helm) failure(err error) error {
 	switch {
 	case err == nil:
 		return errors.New("want Helm to fail; have success")
-	case errors.As(err, &LabError{}):
+	case errors.As(err, &access.LabError{}):
 		return err
 	case !regexp.MustCompile(h.Error).MatchString(err.Error()):
 		// The error is flattened, or a remedy would count as rejected for a reason that nobody claimed.
@@ -108,8 +121,8 @@ func (h *Helm) failure(err error) error {
 	return nil
 }
 
-func (h *Helm) shell() string {
-	command := "helm upgrade --install consul hashicorp/consul --version " + cmp.Or(h.Chart, "<your version>") + " -f <your values>"
+func (h *Helm) shell(target labspec.Target) string {
+	command := fmt.Sprintf("helm -n %s upgrade %s hashicorp/consul --version %s -f <your values>", target.Namespace, target.Release, cmp.Or(h.Chart, "<your version>"))
 	if h.Apply != "" {
 		command += fmt.Sprintf(" --server-side=%t", h.Apply == "server")
 	}

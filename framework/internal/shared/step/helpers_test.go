@@ -2,6 +2,7 @@ package step_test
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -22,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
@@ -29,16 +31,19 @@ import (
 
 // lab is a fake cluster, and also its one node and its one host.
 type lab struct {
-	step.Lab // the methods that no test reaches
-	kube     client.Client
-	apiDown  bool
-	streams  []step.Stream
+	access.Prober  // the methods that no test reaches
+	access.Mutator // likewise
+	view           step.View
+	agentStopped   bool
+	kube           client.Client
+	apiDown        bool
+	streams        []access.Stream
 	// answers are Consul's, by path. Any other path is refused.
 	answers map[string]string
 	helmErr error
 
 	hidden, ran []string
-	releases    []step.Release
+	releases    []access.Release
 }
 
 func newLab(t *testing.T, objects ...client.Object) (*lab, *step.Env) {
@@ -55,43 +60,52 @@ func newLab(t *testing.T, objects ...client.Object) (*lab, *step.Env) {
 		}}).Build()
 	s := parse(t, "[]", anyCheck)
 	return l, &step.Env{
-		Lab: l, Chart: "1.0.0", Signatures: s.Signatures, Hosts: s.Lab.Hosts, Values: labspec.Values{"first": true},
+		Subject: step.Subject{
+			Reader: l, Prober: l, Chart: "1.0.0", Target: labspec.DefaultTarget, Signatures: s.Signatures, Seed: rand.Text(),
+			Hide: func(secret string) { l.hidden = append(l.hidden, secret) },
+		},
+		Mutator: l, Hosts: s.Lab.Hosts, Values: labspec.Values{"first": true},
 		Timeout: time.Minute, Status: func(string) {},
 	}
 }
 
-func (*lab) Now() time.Time                      { return time.Now() }
-func (*lab) Image() string                       { return "consul:1" }
-func (*lab) IP() string                          { return "192.0.2.1" }
-func (l *lab) Kube() client.Client               { return l.kube }
-func (l *lab) Hide(secret string)                { l.hidden = append(l.hidden, secret) }
-func (l *lab) Logs(time.Time) []step.Stream      { return l.streams }
-func (l *lab) Node(string) (step.Machine, error) { return l, nil }
-func (l *lab) Host(string) (step.Host, error)    { return l, nil }
-func (*lab) StopAgent(context.Context) error     { return nil }
+func (*lab) Now() time.Time        { return time.Now() }
+func (*lab) Image() string         { return "consul:1" }
+func (*lab) IP() string            { return "192.0.2.1" }
+func (l *lab) Kube() client.Client { return l.kube }
+func (l *lab) Objects() access.Objects {
+	return access.Objects{Reader: l.kube, Mapper: l.kube.RESTMapper()}
+}
+func (l *lab) Logs(time.Time) []access.Stream          { return l.streams }
+func (l *lab) Node(string) (access.Machine, error)     { return l, nil }
+func (l *lab) Host(string) (access.Host, error)        { return l, nil }
+func (l *lab) AgentRuns(context.Context) (bool, error) { return !l.agentStopped, nil }
+
+func (l *lab) StopAgent(context.Context, string) error {
+	l.agentStopped = true
+	return nil
+}
 
 func (*lab) ReadFile(_ context.Context, path string) ([]byte, error) {
 	return []byte("text of " + path), nil
 }
 
-func (l *lab) WriteFile(_ context.Context, path string, data []byte) error {
-	l.ran = append(l.ran, path+"="+string(data))
-	return nil
-}
-
-func (l *lab) StartAgent(_ context.Context, config string) error {
+func (l *lab) StartAgent(_ context.Context, _ string, files map[string]string, config string) error {
+	for path, text := range files {
+		l.ran = append(l.ran, path+"="+text)
+	}
 	l.ran = append(l.ran, config)
 	return nil
 }
 
 // Exec prints the script, and exits with the number that the script starts with.
-func (l *lab) Exec(_ context.Context, script string) (out step.Output, _ error) {
+func (l *lab) Exec(_ context.Context, script string) (out access.Output, _ error) {
 	l.ran, out.Text = append(l.ran, script), script
 	_, _ = fmt.Sscan(script, &out.Code)
 	return out, nil
 }
 
-func (l *lab) Helm(_ context.Context, release step.Release) error {
+func (l *lab) Helm(_ context.Context, release access.Release) error {
 	l.releases = append(l.releases, release)
 	return l.helmErr
 }
@@ -138,12 +152,12 @@ signatures:
 
 func do(t *testing.T, env *step.Env, actions string) error {
 	t.Helper()
-	return parse(t, "["+actions+"]", anyCheck).Trigger.Do(t.Context(), env)
+	return parse(t, "["+actions+"]", anyCheck).Trigger.Do(t.Context(), env, env.Reader.(*lab).view)
 }
 
 func look(t *testing.T, env *step.Env, checks string) step.Finding {
 	t.Helper()
-	return parse(t, "[]", "["+checks+"]").Symptom.Look(t.Context(), env)
+	return parse(t, "[]", "["+checks+"]").Symptom.Look(t.Context(), env.Subject, env.Reader.(*lab).view)
 }
 
 func wantStatuses(t *testing.T, env *step.Env, want map[string]step.Status) {
@@ -172,7 +186,7 @@ func wantError(t *testing.T, err error, text string) {
 
 func named(name, app string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
-		Namespace: labspec.Namespace, Name: name, UID: types.UID(name), Labels: map[string]string{"app": app, "release": labspec.Release},
+		Namespace: "default", Name: name, UID: types.UID(name), Labels: map[string]string{"app": app, "release": "consul"},
 	}
 }
 

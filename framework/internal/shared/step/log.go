@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 )
 
 // Log looks for a line in logs.
@@ -13,7 +17,7 @@ type Log struct {
 	Host      string `yaml:"host" check:"host" help:"The host whose agent's log is read."`
 	Signature string `yaml:"signature" check:"required,signature" help:"What the line must match."`
 	Times     int    `yaml:"times" help:"How many lines must match, for one that a normal start prints too. The default is 1."`
-	Absent    bool   `yaml:"absent" help:"Pass when the logs exist and no fresh line matches."`
+	Absent    bool   `yaml:"absent" help:"Pass when no fresh line matches, and all that could log one is running."`
 }
 
 // Help implements Kind.
@@ -30,31 +34,64 @@ func (l *Log) Validate() error {
 	return nil
 }
 
-func (l *Log) selects(env *Env, stream Stream) bool {
+func (l *Log) selects(in scope, stream access.Stream) bool {
 	if l.Host != "" {
 		return stream.Host == l.Host
 	}
-	namespace, selector, _ := l.Pods.Parse()
-	return stream.Namespace == namespace && selector.Matches(stream.Labels) && env.visible(stream.Labels) &&
+	ref, err := l.Pods.Objects().Parse(in.Target)
+	return err == nil && stream.Namespace == ref.Namespace && ref.Selector.Matches(stream.Labels) && in.sees(stream.Labels) &&
 		(l.Container == "" || l.Container == stream.Container)
 }
 
-func (l *Log) look(_ context.Context, env *Env) Finding {
-	pattern := env.pattern(l.Signature)
+// canBeHeard passes when everything that the check listens to is running, so that its silence means something.
+func (l *Log) canBeHeard(ctx context.Context, in scope, livePods map[string]bool) Finding {
+	if l.Host != "" {
+		host, err := in.Prober.Host(l.Host)
+		if err != nil {
+			return unknown(err)
+		}
+		if runs, err := host.AgentRuns(ctx); err != nil {
+			return unknown(err)
+		} else if !runs {
+			return empty(l.Host + " with a running agent")
+		}
+		return Finding{Status: Pass}
+	}
+	pods, err := l.Pods.list(ctx, in)
+	if err != nil {
+		return unknown(err)
+	}
+	if len(pods) == 0 || len(livePods) == 0 {
+		return empty(string(l.Pods) + " with a running container")
+	}
+	for _, pod := range pods {
+		if !livePods[pod.Name] && pod.Status.Phase != corev1.PodSucceeded {
+			return failed("a running container whose log can be read", pod.Name+" "+podState(&pod))
+		}
+	}
+	return l.Pods.allPresent(ctx, in)
+}
+
+func (l *Log) look(ctx context.Context, in scope) Finding {
+	pattern := in.pattern(l.Signature)
 	var hit Finding
-	streams, matches, last := 0, 0, Line{Text: "no fresh line"}
-	for _, stream := range env.Lab.Logs(env.Since) {
-		if !l.selects(env, stream) {
+	livePods := map[string]bool{}
+	streams, matches, last := 0, 0, access.Line{Text: "no fresh line"}
+	for _, stream := range in.Reader.Logs(in.Since) {
+		if !l.selects(in, stream) {
 			continue
 		}
 		streams++
+		if stream.Live {
+			livePods[stream.Pod] = true
+		}
 		for _, line := range stream.Lines {
 			if line.At.After(last.At) {
 				last = line
 			}
 			if pattern.MatchString(line.Text) {
 				matches++
-				hit = passed(stream.Source(), line.Text)
+				hit = recorded(stream.Source(), line.Text)
 			}
 		}
 	}
@@ -62,7 +99,7 @@ func (l *Log) look(_ context.Context, env *Env) Finding {
 	case streams == 0:
 		return empty(fmt.Sprint(l.Pods, l.Host, " with a log"))
 	case l.Absent && matches == 0:
-		return Finding{Status: Pass}
+		return l.canBeHeard(ctx, in, livePods)
 	case l.Absent:
 		return failed("no line that matches "+pattern.String(), hit.Evidence[0].Text)
 	case matches == 0:

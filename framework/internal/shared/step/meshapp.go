@@ -42,27 +42,26 @@ func (*MeshApp) Help() string {
 		"Each observation has its own, and sees no other. In a remedy's `do`, it updates the one that showed the symptom."
 }
 
-func (*MeshApp) stateless() {}
+func (m *MeshApp) plan(p *Plan, _ Position) { p.Apps = append(p.Apps, m.Name) }
 
-func (m *MeshApp) do(ctx context.Context, env *Env) error {
+func (m *MeshApp) do(ctx context.Context, env *Env, in scope) error {
 	if env.workloads == nil {
-		env.workloads = map[int]*workload{}
+		env.workloads, env.apps = map[int][]client.Object{}, map[int]string{}
 	}
-	name := fmt.Sprintf("%s-%d", m.Name, env.Observation)
-	made := cmp.Or(env.workloads[env.Observation], &workload{name: name})
-	env.workloads[env.Observation] = made
+	name := fmt.Sprintf("%s-%d", m.Name, in.Workload)
+	env.apps[in.Workload] = cmp.Or(env.apps[in.Workload], name)
 
-	pod := m.pod(name, env.Lab.Image())
-	pod.Labels[observationLabel] = strconv.Itoa(env.Observation)
+	pod := m.pod(name, in.Prober.Image())
+	pod.Labels[workloadLabel] = strconv.Itoa(in.Workload)
 	if env.Chart == labspec.Minimal && m.injected() {
-		injectMinimal(&pod.Spec, name, env.Lab.Image())
+		injectMinimal(&pod.Spec, name, in.Prober.Image(), in.Target)
 	}
 	for _, object := range m.objects(name, pod) {
-		labelled := map[string]string{observationLabel: pod.Labels[observationLabel]}
+		labelled := map[string]string{workloadLabel: pod.Labels[workloadLabel]}
 		maps.Copy(labelled, object.GetLabels())
 		object.SetLabels(labelled)
-		object.SetNamespace(labspec.Namespace)
-		made.objects = append(made.objects, object)
+		object.SetNamespace(in.Target.Namespace)
+		env.workloads[in.Workload] = append(env.workloads[in.Workload], object)
 		// Just after the injector is ready its webhook can still be unreachable, which is an internal error.
 		var refused error
 		err := env.await(ctx, func() Finding {
@@ -129,9 +128,9 @@ func (m *MeshApp) objects(name string, pod corev1.PodTemplateSpec) (objects []cl
 }
 
 // injectMinimal does the webhook's work for the minimal chart, which has none. The chart supplies the script.
-func injectMinimal(pod *corev1.PodSpec, service, image string) {
+func injectMinimal(pod *corev1.PodSpec, service, image string, target labspec.Target) {
 	pod.Volumes = []corev1.Volume{{Name: "scripts", VolumeSource: corev1.VolumeSource{
-		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: "consul-scripts"}},
+		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: target.Prefix + "-scripts"}},
 	}}}
 	pod.InitContainers = []corev1.Container{{
 		Name: "consul-connect-inject-init", Image: image, Command: []string{"sh", "/scripts/connect-init.sh", service},
@@ -142,7 +141,7 @@ func injectMinimal(pod *corev1.PodSpec, service, image string) {
 	}}
 }
 
-func (m *MeshApp) shell() string {
+func (m *MeshApp) shell(target labspec.Target) string {
 	var documents []string
 	for _, object := range m.objects(m.Name, m.pod(m.Name, "<your image>")) {
 		text, _ := yaml.Marshal(object)
@@ -151,17 +150,17 @@ func (m *MeshApp) shell() string {
 		})
 		documents = append(documents, strings.Join(lines, ""))
 	}
-	return heredoc("kubectl apply -f -", strings.Join(documents, "---\n"))
+	return heredoc("kubectl -n "+target.Namespace+" apply -f -", strings.Join(documents, "---\n"))
 }
 
-// Retire deletes the workloads of every observation but the current one.
-func (e *Env) Retire(ctx context.Context) error {
-	for number, made := range e.workloads {
-		if number == e.Observation {
+// Retire deletes every workload but those of some views.
+func (e *Env) Retire(ctx context.Context, spared ...View) error {
+	for number, objects := range e.workloads {
+		if slices.ContainsFunc(spared, func(view View) bool { return view.Workload == number }) {
 			continue
 		}
-		for _, object := range slices.Backward(made.objects) {
-			if err := client.IgnoreNotFound(e.Lab.Kube().Delete(ctx, object)); err != nil {
+		for _, object := range slices.Backward(objects) {
+			if err := client.IgnoreNotFound(e.Mutator.Kube().Delete(ctx, object)); err != nil {
 				return err
 			}
 		}

@@ -22,8 +22,8 @@ func (*ObjectCheck) Help() string { return "Tests live Kubernetes objects with C
 // Validate reports a malformed JSONPath.
 func (o *ObjectCheck) Validate() error { return jsonpath.New("show").Parse(o.Show) }
 
-func (o *ObjectCheck) look(ctx context.Context, env *Env) Finding {
-	objects, err := o.Of.list(ctx, env)
+func (o *ObjectCheck) look(ctx context.Context, in scope) Finding {
+	objects, err := o.Of.list(ctx, in)
 	if err != nil {
 		return unknown(err)
 	}

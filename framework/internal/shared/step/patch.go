@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Patch changes live objects.
@@ -43,28 +47,28 @@ func (p *Patch) Validate() error {
 	return err
 }
 
-func (p *Patch) do(ctx context.Context, env *Env) error {
+func (p *Patch) do(ctx context.Context, env *Env, in scope) error {
 	_, kind, text := p.form()
 	data, err := yaml.YAMLToJSON([]byte(text))
 	if err != nil {
 		return err
 	}
-	objects, err := p.Object.some(ctx, env)
+	objects, err := p.Object.some(ctx, in)
 	if err != nil {
 		return err
 	}
 	for i := range objects {
-		if err := env.Lab.Kube().Patch(ctx, &objects[i], client.RawPatch(kind, data)); err != nil {
+		if err := env.Mutator.Kube().Patch(ctx, &objects[i], client.RawPatch(kind, data)); err != nil {
 			return rejection(err)
 		}
 	}
 	if !p.Rollout {
 		return nil
 	}
-	return env.await(ctx, func() Finding { return rolledOut(ctx, env, p.Object) })
+	return env.await(ctx, func() Finding { return rolledOut(ctx, in, p.Object) })
 }
 
-func (p *Patch) shell() string {
+func (p *Patch) shell(target labspec.Target) string {
 	flag, _, text := p.form()
-	return fmt.Sprintf("kubectl patch%s --type %s -p %s", p.Object.flags(), flag, quote(text))
+	return fmt.Sprintf("%s --type %s -p %s", p.Object.kubectl("patch", target), flag, shellescape.Quote(strings.TrimSpace(text)))
 }

@@ -2,7 +2,7 @@ package step
 
 import (
 	"context"
-	"crypto/rand"
+	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -13,8 +13,6 @@ import (
 	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Placeholder is a kind of ((name:argument)), which stands for something known only once the lab runs.
@@ -22,14 +20,14 @@ type Placeholder struct {
 	Name, Argument, Help string
 	// spelled stands in on a page, with the argument for %s.
 	spelled string
-	fill    func(ctx context.Context, env *Env, argument string) (string, error)
+	fill    func(ctx context.Context, in scope, argument string) (string, error)
 }
 
 // Placeholders lists every kind.
 var Placeholders = []Placeholder{
 	{"app", "", "The name of this observation's meshApp.", "<app>%s", fillApp},
 	{"image", "", "The Consul image, which every node has.", "<Consul image>%s",
-		func(_ context.Context, env *Env, _ string) (string, error) { return env.Lab.Image(), nil }},
+		func(_ context.Context, in scope, _ string) (string, error) { return in.Prober.Image(), nil }},
 	{"host", "NAME", "The address of a host.", "<address of %s>", fillHost},
 	{"node", "NAME", "The address of a node: control-plane, worker1, worker2 and so on.", "<address of node %s>", fillNode},
 	{"pod", "NAME", "The address of a pod.", "<address of pod %s>", fillPod},
@@ -37,14 +35,13 @@ var Placeholders = []Placeholder{
 	{"secret", "NAME/KEY", "A value from a Secret.", "<Secret %s>", fillSecret},
 	{"file", "HOST/PATH", "The text of a file on a host.", "<file %s>", fillFile},
 	{"token", "NAME", "A random ACL token, the same throughout a lab.", "<%s token>",
-		func(_ context.Context, env *Env, name string) (string, error) {
-			return env.generate("token:"+name, uuid.NewString()), nil
+		func(_ context.Context, in scope, name string) (string, error) {
+			return in.hidden(uuid.NewSHA1(uuid.Nil, []byte(in.Seed+"token:"+name)).String()), nil
 		}},
 	{"gossip-key", "NAME", "A random gossip key, the same throughout a lab.", "<%s gossip key>",
-		func(_ context.Context, env *Env, name string) (string, error) {
-			key := make([]byte, 32)
-			_, _ = rand.Read(key) // never fails
-			return env.generate("gossip-key:"+name, base64.StdEncoding.EncodeToString(key)), nil
+		func(_ context.Context, in scope, name string) (string, error) {
+			key := sha256.Sum256([]byte(in.Seed + "gossip-key:" + name))
+			return in.hidden(base64.StdEncoding.EncodeToString(key[:])), nil
 		}},
 }
 
@@ -90,10 +87,10 @@ func spellOut(text string) string {
 }
 
 // expand returns a deep copy of value with its placeholders filled in.
-func expand[T any](ctx context.Context, env *Env, value T) (T, error) {
+func expand[T any](ctx context.Context, in scope, value T) (T, error) {
 	return MapStrings(value, func(text string) (string, error) {
 		return ReplacePlaceholders(text, func(kind Placeholder, argument string) (string, error) {
-			return kind.fill(ctx, env, argument)
+			return kind.fill(ctx, in, argument)
 		})
 	})
 }
@@ -139,76 +136,70 @@ func MapStrings[T any](value T, change func(string) (string, error)) (T, error) 
 	return out, first
 }
 
-func (e *Env) generate(name, fresh string) string {
-	if e.generated == nil {
-		e.generated = map[string]string{}
-	}
-	if e.generated[name] == "" {
-		e.generated[name] = fresh
-		e.Lab.Hide(fresh)
-	}
-	return e.generated[name]
+func (s Subject) hidden(secret string) string {
+	s.Hide(secret)
+	return secret
 }
 
-func fillApp(_ context.Context, env *Env, _ string) (string, error) {
-	if made := env.workloads[env.Observation]; made != nil {
-		return made.name, nil
+func fillApp(_ context.Context, in scope, _ string) (string, error) {
+	if name := in.apps[in.Workload]; name != "" {
+		return name, nil
 	}
-	return "", errors.New("no meshApp has run")
+	return "", mistake{errors.New("no meshApp has run")}
 }
 
-func fillHost(_ context.Context, env *Env, name string) (string, error) {
-	host, err := env.Lab.Host(name)
+func fillHost(_ context.Context, in scope, name string) (string, error) {
+	host, err := in.Prober.Host(name)
 	if err != nil {
 		return "", err
 	}
 	return host.IP(), nil
 }
 
-func fillNode(_ context.Context, env *Env, name string) (string, error) {
-	node, err := env.Lab.Node(name)
+func fillNode(_ context.Context, in scope, name string) (string, error) {
+	node, err := in.Prober.Node(name)
 	if err != nil {
 		return "", err
 	}
 	return node.IP(), nil
 }
 
-func inRelease(name string) client.ObjectKey {
-	return client.ObjectKey{Namespace: labspec.Namespace, Name: name}
+func (s Subject) inNamespace(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: s.Target.Namespace, Name: name}
 }
 
-func fillPod(ctx context.Context, env *Env, name string) (string, error) {
+func fillPod(ctx context.Context, in scope, name string) (string, error) {
 	var pod corev1.Pod
-	err := env.Lab.Kube().Get(ctx, inRelease(name), &pod)
+	err := in.Reader.Objects().Get(ctx, in.inNamespace(name), &pod)
 	if err == nil && pod.Status.PodIP == "" {
 		err = errors.New("the pod has no address yet")
 	}
 	return pod.Status.PodIP, err
 }
 
-func fillService(ctx context.Context, env *Env, name string) (string, error) {
+func fillService(ctx context.Context, in scope, name string) (string, error) {
 	var service corev1.Service
-	err := env.Lab.Kube().Get(ctx, inRelease(name), &service)
+	err := in.Reader.Objects().Get(ctx, in.inNamespace(name), &service)
 	return service.Spec.ClusterIP, err
 }
 
-func fillSecret(ctx context.Context, env *Env, argument string) (string, error) {
+func fillSecret(ctx context.Context, in scope, argument string) (string, error) {
 	name, key, _ := strings.Cut(argument, "/")
 	var secret corev1.Secret
-	if err := env.Lab.Kube().Get(ctx, inRelease(name), &secret); err != nil {
+	if err := in.Reader.Objects().Get(ctx, in.inNamespace(name), &secret); err != nil {
 		return "", err
 	}
 	value, ok := secret.Data[key]
 	if !ok {
 		return "", fmt.Errorf("the Secret has no key %q", key)
 	}
-	env.Lab.Hide(string(value))
+	in.Hide(string(value))
 	return string(value), nil
 }
 
-func fillFile(ctx context.Context, env *Env, argument string) (string, error) {
+func fillFile(ctx context.Context, in scope, argument string) (string, error) {
 	name, path, _ := strings.Cut(argument, "/")
-	host, err := env.Lab.Host(name)
+	host, err := in.Prober.Host(name)
 	if err != nil {
 		return "", err
 	}

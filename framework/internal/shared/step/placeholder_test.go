@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 func TestPlaceholders(t *testing.T) {
@@ -55,8 +57,8 @@ func TestSecretsAreStableInALabAndHidden(t *testing.T) {
 }
 
 func TestCommandsToCopySpellPlaceholdersOut(t *testing.T) {
-	have := parse(t, "[secret: {name: s, data: {k: '((token:root))'}}, deletePods: 'kube-system:app=dns']", anyCheck).Trigger.Shell()
-	for _, want := range []string{"--from-literal 'k=<root token>'", "kubectl delete pod -n kube-system -l app=dns"} {
+	have := parse(t, "[secret: {name: s, data: {k: '((token:root))'}}, deletePods: 'kube-system:app=dns']", anyCheck).Trigger.Shell(labspec.DefaultTarget)
+	for _, want := range []string{"--from-literal 'k=<root token>'", "kubectl -n kube-system delete pod -l app=dns"} {
 		if !strings.Contains(have, want) {
 			t.Errorf("%q lacks %q", have, want)
 		}

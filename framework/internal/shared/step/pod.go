@@ -13,7 +13,7 @@ import (
 // Pod looks at the state of pods.
 type Pod struct {
 	Pods      Pods   `yaml:"pods" check:"required" help:"The pods to look at."`
-	Condition string `yaml:"condition" enum:"PodScheduled,Initialized,Ready" help:"A condition that every pod must have."`
+	Condition string `yaml:"condition" enum:"PodScheduled,Initialized,Ready" help:"A condition that every pod must have. No pod that its Deployment, StatefulSet or DaemonSet wants may be missing."`
 	Lacks     string `yaml:"lacks" enum:"PodScheduled,Initialized,Ready" help:"A condition that at least one pod must lack."`
 	Signature string `yaml:"signature" check:"signature" help:"What the status of at least one pod must match: the reasons and messages of its conditions and containers."`
 	Count     int    `yaml:"count" help:"How many pods there must be."`
@@ -32,8 +32,8 @@ func (p *Pod) Validate() error {
 	return nil
 }
 
-func (p *Pod) look(ctx context.Context, env *Env) Finding {
-	pods, err := p.Pods.list(ctx, env)
+func (p *Pod) look(ctx context.Context, in scope) Finding {
+	pods, err := p.Pods.list(ctx, in)
 	switch {
 	case err != nil:
 		return unknown(err)
@@ -42,9 +42,16 @@ func (p *Pod) look(ctx context.Context, env *Env) Finding {
 	case p.Count != 0 && len(pods) != p.Count:
 		return failed(fmt.Sprintf("%d pods", p.Count), fmt.Sprint(len(pods)))
 	case p.Condition != "":
-		return p.all(pods)
+		found := p.all(pods)
+		if found.Status != Pass {
+			return found
+		}
+		if present := p.Pods.allPresent(ctx, in); present.Status != Pass {
+			return present
+		}
+		return found
 	}
-	pattern := env.pattern(p.Signature)
+	pattern := in.pattern(p.Signature)
 	for _, pod := range pods {
 		if p.Lacks != "" && !hasCondition(&pod, p.Lacks) {
 			return passed("status pod/"+pod.Name, "not "+p.Lacks+": "+podState(&pod))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Restart names workloads to restart.
@@ -17,12 +19,14 @@ func (*Restart) Help() string {
 // Validate reports a malformed reference.
 func (r *Restart) Validate() error { return Objects(*r).Validate() }
 
-func (*Restart) stateless() {}
+func (r *Restart) plan(p *Plan, at Position) { Objects(*r).plan(p, at) }
 
-func (r *Restart) do(ctx context.Context, env *Env) error {
+func (r *Restart) do(ctx context.Context, env *Env, in scope) error {
 	return (&Patch{Object: Objects(*r), Rollout: true, Merge: fmt.Sprintf(
 		`{"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}}`,
-		env.Lab.Now().Format(time.RFC3339Nano))}).do(ctx, env)
+		in.Reader.Now().Format(time.RFC3339Nano))}).do(ctx, env, in)
 }
 
-func (r *Restart) shell() string { return "kubectl rollout restart" + Objects(*r).flags() }
+func (r *Restart) shell(target labspec.Target) string {
+	return Objects(*r).kubectl("rollout restart", target)
+}

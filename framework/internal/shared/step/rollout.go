@@ -5,14 +5,12 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // releaseReady stands in for Helm's own wait, which can report success while a DaemonSet has no ready pod.
-func releaseReady(ctx context.Context, env *Env) Finding {
+func releaseReady(ctx context.Context, in scope) Finding {
 	for _, kind := range []Objects{"statefulset", "daemonset", "deployment", "job"} {
-		if found := rolledOut(ctx, env, kind+" release="+labspec.Release); found.Status != Pass {
+		if found := rolledOut(ctx, in, kind+" release="+Objects(in.Target.Release)); found.Status != Pass {
 			return found
 		}
 	}
@@ -20,8 +18,8 @@ func releaseReady(ctx context.Context, env *Env) Finding {
 }
 
 // rolledOut passes when every pod of the workloads is of the current template and ready, and every Job is complete.
-func rolledOut(ctx context.Context, env *Env, workloads Objects) Finding {
-	objects, err := workloads.list(ctx, env)
+func rolledOut(ctx context.Context, in scope, workloads Objects) Finding {
+	objects, err := workloads.list(ctx, in)
 	if err != nil {
 		return unknown(err)
 	}

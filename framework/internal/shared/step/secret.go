@@ -5,8 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Secret is a Kubernetes Secret.
@@ -20,23 +23,25 @@ func (*Secret) Help() string {
 	return "Creates or updates a Secret. With placeholders, it hands a token, a key or a host's CA to the cluster."
 }
 
-func (s *Secret) do(ctx context.Context, env *Env) error {
+func (s *Secret) plan(p *Plan, _ Position) { p.Secrets = append(p.Secrets, s.Name) }
+
+func (s *Secret) do(ctx context.Context, env *Env, in scope) error {
 	secret := &corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
 		ObjectMeta: metav1.ObjectMeta{Name: s.Name},
 		Data:       map[string][]byte{},
 	}
 	for key, value := range s.Data {
-		env.Lab.Hide(value)
+		in.Hide(value)
 		secret.Data[key] = []byte(value)
 	}
 	return applyObject(ctx, env, secret)
 }
 
-func (s *Secret) shell() string {
-	command := "kubectl create secret generic " + s.Name
+func (s *Secret) shell(target labspec.Target) string {
+	command := "kubectl -n " + target.Namespace + " create secret generic " + s.Name
 	for _, key := range slices.Sorted(maps.Keys(s.Data)) {
-		command += " --from-literal " + quote(key+"="+s.Data[key])
+		command += " --from-literal " + shellescape.Quote(key+"="+s.Data[key])
 	}
-	return command + " --dry-run=client -o yaml | kubectl apply -f -"
+	return command + " --dry-run=client -o yaml | kubectl -n " + target.Namespace + " apply -f -"
 }

@@ -8,83 +8,64 @@ import (
 	"strconv"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
-// observationLabel marks what a trigger made, with the number of its observation.
-const observationLabel = "consul-repro/observation"
+// workloadLabel marks what a trigger made, with the number of its workload.
+const workloadLabel = "consul-repro/observation"
 
-// visible hides the workloads of other observations.
-func (e *Env) visible(set labels.Set) bool {
-	number, made := set[observationLabel]
-	return !made || number == strconv.Itoa(e.Observation)
-}
-
-// splitNamespace takes an optional "NAMESPACE:" from the front of a reference.
-func splitNamespace(ref string) (namespace, rest string) {
-	if namespace, rest, ok := strings.Cut(ref, ":"); ok {
-		return namespace, rest
-	}
-	return labspec.Namespace, ref
-}
-
-func namespaceFlag(namespace string) string {
-	if namespace == labspec.Namespace {
-		return ""
-	}
-	return " -n " + namespace
+// sees hides the objects of other workloads.
+func (v View) sees(set labels.Set) bool {
+	number, made := set[workloadLabel]
+	return !made || number == strconv.Itoa(v.Workload)
 }
 
 // Pods is a label selector, after an optional "NAMESPACE:".
 type Pods string
 
-// Parse splits the selector from its namespace.
-func (p Pods) Parse() (string, labels.Selector, error) {
-	namespace, text := splitNamespace(string(p))
-	selector, err := labels.Parse(text)
-	if err == nil && selector.Empty() {
-		err = errors.New("it is empty")
+// Objects gives the selection in the form that serves every kind.
+func (p Pods) Objects() Objects {
+	if namespace, selector, ok := strings.Cut(string(p), ":"); ok {
+		return Objects(namespace + ":pod " + selector)
 	}
-	if err != nil {
-		return "", labels.Nothing(), fmt.Errorf("%q is not a label selector such as component=server: %w", p, err)
-	}
-	return namespace, selector, nil
+	return Objects("pod " + p)
 }
 
 // Validate reports a malformed selector.
 func (p Pods) Validate() error {
-	_, _, err := p.Parse()
-	return err
+	selector, err := labels.Parse(string(p[strings.Index(string(p), ":")+1:]))
+	if err == nil && selector.Empty() {
+		err = errors.New("it is empty")
+	}
+	if err != nil {
+		return fmt.Errorf("%q is not a label selector such as component=server: %w", p, err)
+	}
+	return nil
 }
 
+func (p Pods) plan(plan *Plan, at Position) { p.Objects().plan(plan, at) }
+
 // list returns the selected pods in order of name, without those that are being deleted.
-func (p Pods) list(ctx context.Context, env *Env) ([]corev1.Pod, error) {
-	namespace, selector, err := p.Parse()
+func (p Pods) list(ctx context.Context, in scope) ([]corev1.Pod, error) {
+	ref, err := p.Objects().Parse(in.Target)
 	if err != nil {
 		return nil, err
 	}
 	var pods corev1.PodList
-	err = env.Lab.Kube().List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector})
+	err = in.Reader.Objects().List(ctx, &pods, client.InNamespace(ref.Namespace), client.MatchingLabelsSelector{Selector: ref.Selector})
 	slices.SortFunc(pods.Items, func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })
 	return slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
-		return pod.DeletionTimestamp != nil || !env.visible(pod.Labels)
+		return pod.DeletionTimestamp != nil || !in.sees(pod.Labels)
 	}), err
-}
-
-func (p Pods) flags() string {
-	namespace, selector := splitNamespace(string(p))
-	if strings.ContainsAny(selector, " !()") {
-		selector = quote(selector)
-	}
-	return namespaceFlag(namespace) + " -l " + selector
 }
 
 // Objects is "KIND/NAME", or "KIND" for all of a kind, or "KIND SELECTOR", after an optional "NAMESPACE:".
@@ -96,69 +77,91 @@ type Reference struct {
 	Selector              labels.Selector
 }
 
-// Parse splits the reference into its parts.
-func (o Objects) Parse() (Reference, error) {
-	namespace, rest := splitNamespace(string(o))
-	head, selector, _ := strings.Cut(rest, " ")
+// Parse splits the reference into its parts. The namespace is the target's unless one is given.
+func (o Objects) Parse(target labspec.Target) (Reference, error) {
+	namespace, rest, given := strings.Cut(string(o), ":")
+	if !given {
+		namespace, rest = target.Namespace, string(o)
+	}
+	head, text, _ := strings.Cut(rest, " ")
 	kind, name, named := strings.Cut(head, "/")
-	parsed, err := labels.Parse(selector)
-	if err != nil || kind == "" || named && (name == "" || selector != "") {
+	selector, err := labels.Parse(text)
+	if err != nil || kind == "" || named && (name == "" || text != "") {
 		return Reference{}, fmt.Errorf(`%q is not of the form "deployment/NAME", "service" or "persistentvolumeclaim component=server"`, o)
 	}
-	return Reference{Namespace: namespace, Kind: strings.ToLower(kind), Name: name, Selector: parsed}, nil
+	if namespace == target.Namespace {
+		selector = withinRelease(selector, target.Release)
+	}
+	return Reference{Namespace: namespace, Kind: strings.ToLower(kind), Name: name, Selector: selector}, nil
+}
+
+// chartComponents are the values of the label "component" on the chart's long-lived pods and its jobs.
+var chartComponents = []string{
+	"server", "client", "connect-injector", "server-acl-init", "server-acl-init-cleanup", "tls-init", "sync-catalog",
+	"webhook-cert-manager", "controller", "mesh-gateway", "ingress-gateway", "terminating-gateway",
+}
+
+// withinRelease narrows a selector that names only parts of the chart to one release. Other charts use the same labels:
+// component=server is also Prometheus.
+func withinRelease(selector labels.Selector, release string) labels.Selector {
+	requirements, _ := selector.Requirements()
+	chartValues := map[string][]string{"component": chartComponents, "app": {"consul"}}
+	if len(requirements) == 0 || slices.ContainsFunc(requirements, func(r labels.Requirement) bool {
+		positive := r.Operator() == selection.In || r.Operator() == selection.Equals || r.Operator() == selection.DoubleEquals
+		return !positive || len(r.Values().Delete(chartValues[r.Key()]...)) > 0
+	}) {
+		return selector
+	}
+	ofRelease, _ := labels.SelectorFromSet(labels.Set{"release": release}).Requirements()
+	return selector.Add(ofRelease...)
 }
 
 // Validate reports a malformed reference.
 func (o Objects) Validate() error {
-	_, err := o.Parse()
+	_, err := o.Parse(labspec.DefaultTarget)
 	return err
 }
 
-func (o Objects) list(ctx context.Context, env *Env) ([]unstructured.Unstructured, error) {
-	ref, err := o.Parse()
+func (o Objects) plan(p *Plan, at Position) { p.Selections = append(p.Selections, Use[Objects]{at, o}) }
+
+func (o Objects) list(ctx context.Context, in scope) ([]unstructured.Unstructured, error) {
+	ref, err := o.Parse(in.Target)
 	if err != nil {
 		return nil, err
 	}
-	kube := env.Lab.Kube()
-	kind, err := kube.RESTMapper().KindFor(schema.ParseGroupResource(ref.Kind).WithVersion(""))
+	objects := in.Reader.Objects()
+	kind, err := objects.Mapper.KindFor(schema.ParseGroupResource(ref.Kind).WithVersion(""))
 	if meta.IsNoMatchError(err) {
-		return nil, fmt.Errorf("the cluster has no kind %q (short names are not known)", ref.Kind)
+		return nil, mistake{fmt.Errorf("the cluster has no kind %q (short names are not known)", ref.Kind)}
 	} else if err != nil {
 		return nil, err
 	}
 	var list unstructured.UnstructuredList
 	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	err = kube.List(ctx, &list, client.InNamespace(ref.Namespace), client.MatchingLabelsSelector{Selector: ref.Selector})
+	err = objects.List(ctx, &list, client.InNamespace(ref.Namespace), client.MatchingLabelsSelector{Selector: ref.Selector})
 	return slices.DeleteFunc(list.Items, func(object unstructured.Unstructured) bool {
-		return ref.Name != "" && object.GetName() != ref.Name || !env.visible(object.GetLabels())
+		return ref.Name != "" && object.GetName() != ref.Name || !in.sees(object.GetLabels())
 	}), err
 }
 
 // some is list for actions, to which an empty selection is an error.
-func (o Objects) some(ctx context.Context, env *Env) ([]unstructured.Unstructured, error) {
-	objects, err := o.list(ctx, env)
+func (o Objects) some(ctx context.Context, in scope) ([]unstructured.Unstructured, error) {
+	objects, err := o.list(ctx, in)
 	if err == nil && len(objects) == 0 {
 		err = fmt.Errorf("nothing matches %s", o)
 	}
 	return objects, err
 }
 
-func (o Objects) flags() string {
-	ref, _ := o.Parse()
-	switch words := namespaceFlag(ref.Namespace) + " " + ref.Kind; {
+// kubectl gives the command that applies a verb to the objects.
+func (o Objects) kubectl(verb string, target labspec.Target) string {
+	ref, _ := o.Parse(target)
+	switch command := "kubectl -n " + ref.Namespace + " " + verb + " " + ref.Kind; {
 	case ref.Name != "":
-		return words + "/" + ref.Name
+		return command + "/" + ref.Name
 	case ref.Selector.Empty():
-		return words + " --all"
+		return command + " --all"
 	default:
-		return words + " -l " + ref.Selector.String()
+		return command + " -l " + shellescape.Quote(ref.Selector.String())
 	}
-}
-
-// rejection marks the errors by which the API server refuses a change on its merits.
-func rejection(err error) error {
-	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) {
-		return RejectedError{err}
-	}
-	return err
 }

@@ -1,6 +1,7 @@
 // Package step holds the actions and checks of which scenarios are made.
 //
 // A kind of step is one file, with its fields, validation, help and behaviour, and one line in Action or Check.
+// A check gets a Subject, which it can only read, and a View. An action gets an Env, which can also change the lab.
 package step
 
 import (

@@ -17,13 +17,14 @@ func (*Uninstall) Help() string {
 	return "Uninstalls the release and waits for its pods to stop. As with Helm, claims and the Secrets that jobs made stay. Write `uninstall: {}`."
 }
 
-func (*Uninstall) do(ctx context.Context, env *Env) error {
-	if err := env.Lab.Uninstall(ctx); err != nil {
+func (*Uninstall) do(ctx context.Context, env *Env, in scope) error {
+	if err := env.Mutator.Uninstall(ctx); err != nil {
 		return err
 	}
+	env.installed = nil
 	return env.await(ctx, func() Finding {
 		var pods corev1.PodList
-		if err := env.Lab.Kube().List(ctx, &pods, ofRelease...); err != nil {
+		if err := in.Reader.Objects().List(ctx, &pods, ofRelease(in.Target)...); err != nil {
 			return unknown(err)
 		}
 		for _, pod := range pods.Items {
@@ -35,6 +36,10 @@ func (*Uninstall) do(ctx context.Context, env *Env) error {
 	})
 }
 
-func (*Uninstall) shell() string { return "helm uninstall consul" }
+func (*Uninstall) shell(target labspec.Target) string {
+	return "helm -n " + target.Namespace + " uninstall " + target.Release
+}
 
-var ofRelease = []client.ListOption{client.InNamespace(labspec.Namespace), client.MatchingLabels{"release": labspec.Release}}
+func ofRelease(target labspec.Target) []client.ListOption {
+	return []client.ListOption{client.InNamespace(target.Namespace), client.MatchingLabels{"release": target.Release}}
+}

@@ -3,6 +3,8 @@ package step
 import (
 	"context"
 	"errors"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Wait is a list of checks.
@@ -19,11 +21,11 @@ func (w *Wait) Validate() error {
 	return nil
 }
 
-func (*Wait) stateless() {}
+func (*Wait) expandsLate() {}
 
-func (w *Wait) do(ctx context.Context, env *Env) error {
-	_, err := Checks(*w).Await(ctx, env)
+func (w *Wait) do(ctx context.Context, env *Env, in scope) error {
+	_, err := Checks(*w).Await(ctx, env, in.View)
 	return err
 }
 
-func (*Wait) shell() string { return "" }
+func (*Wait) shell(labspec.Target) string { return "" }

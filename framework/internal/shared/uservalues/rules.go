@@ -1,6 +1,7 @@
 package uservalues
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -80,13 +81,14 @@ func atMost(limit, reason string) func(*fitter, string, any) change {
 	}
 }
 
-func releaseName(_ *fitter, _ string, value any) change {
-	if value == labspec.Release {
+func releaseName(f *fitter, _ string, value any) change {
+	prefix := cmp.Or(get(f.scenario, "global.name"), any(labspec.DefaultTarget.Prefix))
+	if value == prefix {
 		return change{}
 	}
-	verdict := change{reason: "scenarios know objects by the names consul-..."}
+	verdict := change{reason: fmt.Sprintf("the scenario knows objects by the names %s-...", prefix)}
 	if !empty(value) {
-		verdict.to = labspec.Release
+		verdict.to = prefix
 	}
 	return verdict
 }

@@ -84,9 +84,9 @@ func TestPage(t *testing.T) {
 		"## Fixes\n", "### Later only", "Only for charts `>1.2.0`. This claim has never been run.", "deployment/later",
 		"### Small only", "Only for the minimal chart. Proven on minimal.", "deployment/tiny",
 		"### By era", "Proven on minimal, 0.49.4.", "On charts `<1.0.0`:", "deployment/old", "On charts `>=1.0.0`:", "deployment/new",
-		"## Fixes that do not work", "It was not the disk.", "This destroys data", "kubectl delete persistentvolumeclaim",
+		"## Fixes that do not work", "It was not the disk.", "This destroys data", "kubectl -n default delete persistentvolumeclaim",
 		"Proven on: minimal, 0.49.4, 0.49.5 (not affected).", "never run, on: 1.10.0, 1.4.10.",
-		"## How the lab causes it", "kubectl delete pod -l component=server", "https://example.com/1", "reproduce it")
+		"## How the lab causes it", "kubectl -n default delete pod -l component=server,release=consul", "https://example.com/1", "reproduce it")
 	if strings.Contains(text, "deployment/small") || strings.Count(text, "destroys data") != 1 {
 		t.Errorf("the page has a needless command or warning:\n%s", text)
 	}
@@ -96,7 +96,8 @@ func TestTextFitsTheTerminal(t *testing.T) {
 	text := Text(parse(t, example, "s.yaml"), "reproduce it", 50)
 	inOrder(t, text, "lose <name>", "CAVEAT: Not a real disk.", "It fails.", "WARNING: This destroys data", "Proven on: minimal")
 	for line := range strings.SplitSeq(text, "\n") {
-		if len(line) > 50 || strings.Contains(line, "```") {
+		// A command is never wrapped, or it could not be pasted.
+		if len(line) > 50 && !strings.HasPrefix(line, "kubectl") || strings.Contains(line, "```") {
 			t.Errorf("not fit for 50 columns: %q", line)
 		}
 	}

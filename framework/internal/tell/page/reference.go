@@ -17,7 +17,7 @@ var forms = []struct {
 }{
 	{"charts", "`minimal`, `published` or a range such as `>=0.42.0 <0.49.5`, or several joined by `||`. A range never holds the minimal chart.",
 		[]reflect.Type{reflect.TypeFor[labspec.Charts]()}},
-	{"pods", "A label selector such as `component=server`. `NAMESPACE:` may stand before it; the default is the release's.",
+	{"pods", "A label selector such as `component=server`. `NAMESPACE:` may stand before it; the default is the release's. One that names the chart's components selects only those of the release.",
 		[]reflect.Type{reflect.TypeFor[step.Pods](), reflect.TypeFor[step.DeletePods]()}},
 	{"objects", "`KIND/NAME`, `KIND` for all of a kind, or `KIND SELECTOR`, after an optional `NAMESPACE:`. Short names such as `sts` are not known.",
 		[]reflect.Type{reflect.TypeFor[step.Objects](), reflect.TypeFor[step.Delete](), reflect.TypeFor[step.Restart]()}},
@@ -56,6 +56,12 @@ func Reference() string {
 	rows = nil
 	for _, p := range step.Placeholders {
 		rows = append(rows, []string{literal(p.Form()), p.Help})
+	}
+	d.table([]string{"Placeholder", "Stands for"}, rows)
+	d.prose("These stand in any text of the file, and follow `--release`, `--namespace` and `--global-name`.")
+	rows = nil
+	for _, p := range labspec.TargetPlaceholders {
+		rows = append(rows, []string{literal(p[0]), p[1]})
 	}
 	d.table([]string{"Placeholder", "Stands for"}, rows)
 	return d.String()

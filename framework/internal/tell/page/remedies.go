@@ -62,7 +62,7 @@ func (d *document) remedy(s *scenario.Scenario, r scenario.Remedy) {
 	}
 	var shown []string
 	for _, chart := range chartsFor(s, r) {
-		if commands := r.Commands(chart); commands != "" && !slices.Contains(shown, commands) {
+		if commands := r.Commands(chart, s.Target); commands != "" && !slices.Contains(shown, commands) {
 			shown = append(shown, commands)
 			d.prose(condition(r, chart))
 			d.code("sh", commands)

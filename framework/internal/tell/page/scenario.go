@@ -120,16 +120,20 @@ func (d *document) lab(s *scenario.Scenario) {
 			d.values(config)
 		}
 	}
-	d.steps("Before the installation:", s.Lab.Before.On(chart).Shell())
+	d.steps("Before the installation:", s.Lab.Before.On(chart).Shell(s.Target))
 	d.prose("The values, on chart " + chart + ":")
 	d.values(s.Values(chart))
-	d.steps("After the installation:", s.Lab.After.On(chart).Shell())
+	d.steps("After the installation:", s.Lab.After.On(chart).Shell(s.Target))
 	if len(s.Fault.Do) > 0 {
-		d.steps("The fault, once the lab has been seen healthy:", s.Fault.Do.On(chart).Shell())
+		d.steps("The fault, once the lab has been seen healthy:", s.Fault.Do.On(chart).Shell(s.Target))
 		return
 	}
-	d.prose("This lab is broken from the start, so a cure is its control.")
-	d.steps("What the user then does:", s.Trigger.On(chart).Shell())
+	if s.HasControl() {
+		d.steps("The control, which must be healthy:", s.Control.On(chart).Shell(s.Target))
+	} else {
+		d.prose("This lab is broken from the start, so a cure is its control.")
+	}
+	d.steps("What the user then does:", s.Trigger.On(chart).Shell(s.Target))
 }
 
 func (d *document) values(values labspec.Values) {

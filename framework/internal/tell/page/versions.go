@@ -37,6 +37,9 @@ func versions(s *scenario.Scenario) (items []string) {
 	if s.Charts.Affected != "" {
 		items = append(items, "Affected: "+describe(s.Charts.Affected)+".")
 	}
+	if s.Charts.Occurs != "" {
+		items = append(items, "The failure can happen on "+describe(s.Charts.Occurs)+".")
+	}
 	items = append(items, "The scenario is written for "+describe(s.Charts.Applies)+", and its default is "+s.Charts.Default+". "+s.Charts.Why)
 	run, checked := record(s, func(string) bool { return true })
 	if run == "" {

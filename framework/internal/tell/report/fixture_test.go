@@ -48,7 +48,7 @@ func hostileRun() *result.Run {
 		Images:    []result.Image{{Role: hostile, Wanted: hostile, Ran: hostile + "!"}},
 		Overrides: []result.Override{{Key: hostile, From: hostile, To: hostile, Reason: hostile}},
 		SpeedUps:  []string{hostile}, Notes: []string{hostile}, Output: hostile,
-		Kept: &result.Kept{Name: hostile, Kubeconfig: hostile, Containers: []string{hostile}},
+		KeptLabs: []result.Kept{{Arm: hostile, Name: hostile, Kubeconfig: hostile, Containers: []string{hostile}}},
 	}
 }
 

@@ -42,7 +42,7 @@ func hostileMatrix() *matrix.Results {
 	return &matrix.Results{
 		Plan:       []matrix.Planned{{Cell: cell}, {Cell: matrix.Cell{Scenario: hostile}}},
 		Runs:       []matrix.Entry{{Run: *hostileRun(), Cell: cell, Retried: hostileRun()}},
-		Lines:      []matrix.Line{{Scenario: hostile, Line: hostile, Outcome: matrix.Changes, Before: point, After: point}},
+		Lines:      []matrix.Line{{Scenario: hostile, Line: hostile, Answer: matrix.Changes, Before: point, After: point}},
 		Unfinished: []string{hostile},
 	}
 }
@@ -128,11 +128,11 @@ func TestAnswers(t *testing.T) {
 		Scenario: "a", Line: "0.49", Unknown: []string{"0.49.4"}, Skipped: []matrix.Point{{Chart: "0.49.4", Verdict: result.LabError}},
 		Before: matrix.Point{Chart: "0.49.3", Verdict: result.Reproduced}, After: matrix.Point{Chart: "0.49.5", Verdict: result.NotAffected},
 	}
-	for outcome, want := range map[matrix.Outcome]string{
+	for outcome, want := range map[matrix.Answer]string{
 		matrix.Changes: "changes at 0.49.5, to not-affected", matrix.Range: "at one of 0.49.4 or 0.49.5",
 		matrix.Agrees: "ends agree", matrix.Single: "no other verdict", matrix.Unjudged: "no answer",
 	} {
-		line.Outcome = outcome
+		line.Answer = outcome
 		for _, f := range []Format{AsText, AsJUnit, AsMarkdown, AsHTML} {
 			has(t, oneLine(render(t, f, &matrix.Results{Lines: []matrix.Line{line}})), want, "0.49.4 (lab-error)")
 		}

@@ -4,6 +4,7 @@ import (
 	_ "embed" // the page's template and style
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
@@ -28,18 +29,24 @@ type pageView struct {
 
 type runView struct {
 	*matrix.Entry
-	Name, Headline, Setting, EvidenceTitle string
-	Tone                                   tone
-	Open                                   bool
-	Timeline                               []phaseView
-	Lists                                  []listView
+	Name, Headline, Setting, EvidenceTitle, Untreated string
+	Tone                                              tone
+	Open                                              bool
+	Timeline                                          []laneView
+	Lists                                             []listView
 }
 
 // phaseView places a phase on the run's time axis, in percent.
 type phaseView struct {
 	result.Phase
-	Kind         string
-	Start, Width float64
+	Kind        string
+	Left, Width float64
+}
+
+type laneView struct {
+	Arm    string
+	Failed bool
+	Phases []phaseView
 }
 
 type listView struct {
@@ -64,7 +71,7 @@ func page(w io.Writer, r *matrix.Results) error {
 		}
 		view.Runs = append(view.Runs, runView{
 			Entry: e, Name: e.Place().String(), Headline: headline(run), Setting: setting(run), EvidenceTitle: evidenceTitle(run),
-			Tone: toneOf(run), Open: len(r.Runs) == 1 || noteworthy(e), Timeline: timeline(run.Phases),
+			Untreated: untreated(run), Tone: toneOf(run), Open: len(r.Runs) == 1 || noteworthy(e), Timeline: timeline(run.Phases),
 			Lists: []listView{
 				{"Notes", caveats(run)}, {"Substituted images", substitutions(run)}, {"Overridden values", overrides(run)},
 				{"Speed-ups", run.SpeedUps}, {"Images", images},
@@ -74,18 +81,27 @@ func page(w io.Writer, r *matrix.Results) error {
 	return t.Execute(w, view)
 }
 
-func timeline(phases []result.Phase) []phaseView {
-	total := 0.001
+// timeline gives each arm a lane, on one time axis.
+func timeline(phases []result.Phase) (lanes []laneView) {
+	phases = slices.Clone(phases)
+	total, end := 0.001, 0.0
+	for i := range phases {
+		phase := &phases[i]
+		if phase.Arm == "" {
+			phase.Start = end // phases outside any arm follow one another
+		}
+		end = max(phase.Start, 0) + max(phase.Seconds, 0)
+		total = max(total, end)
+	}
 	for _, phase := range phases {
-		total += max(phase.Seconds, 0)
+		if len(lanes) == 0 || lanes[len(lanes)-1].Arm != phase.Arm {
+			lanes = append(lanes, laneView{Arm: phase.Arm})
+		}
+		lane := &lanes[len(lanes)-1]
+		lane.Phases = append(lane.Phases, phaseView{phase, kindOf(phase), 100 * max(phase.Start, 0) / total, 100 * max(phase.Seconds, 0) / total})
+		lane.Failed = lane.Failed || phase.Failed
 	}
-	views, start := make([]phaseView, len(phases)), 0.0
-	for i, phase := range phases {
-		width := 100 * max(phase.Seconds, 0) / total
-		views[i] = phaseView{phase, kindOf(phase), start, width}
-		start += width
-	}
-	return views
+	return lanes
 }
 
 // kindOf is the class that colours a phase.
@@ -93,7 +109,7 @@ func kindOf(phase result.Phase) string {
 	switch name, _, _ := strings.Cut(phase.Name, ":"); {
 	case phase.Failed:
 		return "failed"
-	case name == "control", name == "observe", name == "confirm":
+	case name == "control", name == "observe", name == "persist", name == "confirm":
 		return "watch"
 	case name == "fault", name == "remedy":
 		return name

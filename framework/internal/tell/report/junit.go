@@ -66,7 +66,7 @@ func junit(w io.Writer, r *matrix.Results) error {
 	}
 	for i, text := range answers(r) {
 		c := junitCase{Class: "bisect", Name: r.Lines[i].Scenario + " on " + r.Lines[i].Line, Out: text}
-		if r.Lines[i].Outcome == matrix.Unjudged {
+		if r.Lines[i].Answer == matrix.Unjudged {
 			c.Skipped = &junitProblem{Message: text}
 		}
 		all.add(c)

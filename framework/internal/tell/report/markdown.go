@@ -67,7 +67,7 @@ func markdown(w io.Writer, r *matrix.Results) error {
 func (d *document) run(e *matrix.Entry) {
 	r := &e.Run
 	d.block("### " + escape(e.Place().String()+": "+headline(r)))
-	d.list("", []string{r.Title, setting(r)})
+	d.list("", []string{r.Title, setting(r), untreated(r)})
 	if e.Retried != nil {
 		d.code("First attempt, lab-error", e.Retried.Reason)
 	}

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,12 +18,15 @@ const (
 	narrowest = 40
 	redraw    = 100 * time.Millisecond
 	// remind is how often plain lines may say what a phase is waiting for.
-	remind    = 10 * time.Second
-	eraseLine = "\r\x1b[K"
+	remind = 10 * time.Second
+	// mostLiveLines must fit on the screen, since a line that has scrolled off cannot be erased.
+	mostLiveLines = 12
+	eraseLine     = "\r\x1b[K"
+	cursorUp      = "\x1b[A"
 )
 
-// Progress shows the phases of a run as they pass. On a terminal the current phase is one live line, which folds to
-// its name and duration; elsewhere, and with NO_COLOR or TERM=dumb, it writes plain lines.
+// Progress shows the phases of a run as they pass. On a terminal each arm is one live line, and a phase folds to its name
+// and duration; elsewhere, and with NO_COLOR or TERM=dumb, it writes plain lines.
 // Its methods may be called from several goroutines, and do nothing after Close.
 type Progress struct {
 	w       io.Writer
@@ -29,14 +34,30 @@ type Progress struct {
 	live    bool
 	stop    chan struct{}
 
-	mu     sync.Mutex
-	open   []openPhase // the last is the one on show
+	mu   sync.Mutex
+	arms []armLine
+	// drawn counts the live lines on the screen. The cursor is on the last.
+	drawn  int
 	closed bool
 }
 
-type openPhase struct {
-	name, status, said string
-	started            time.Time
+// armLine is what one arm is doing. In a matrix, each cell counts as an arm.
+type armLine struct {
+	arm, phase, status string
+	// said is the status that a plain line has given.
+	said    string
+	started time.Time
+}
+
+// label names a phase and its arm. The phases of a remedy carry its name already.
+func label(arm, phase string) string {
+	switch {
+	case phase == "":
+		return arm
+	case arm == "" || strings.HasSuffix(phase, ": "+arm):
+		return phase
+	}
+	return phase + ": " + arm
 }
 
 // NewProgress starts showing progress on w. The caller must Close it.
@@ -58,62 +79,57 @@ func newProgress(w io.Writer, columns func() int) *Progress {
 			case <-p.stop:
 				return
 			case <-ticker.C:
-				p.update(p.reminder)
+				p.update(p.reminders)
 			}
 		}
 	}()
 	return p
 }
 
-// Begin opens a phase. Phases may overlap.
-func (p *Progress) Begin(phase string) {
-	phase = oneLine(clean(phase))
+// line returns an arm's line, and makes it if need be. The caller holds the lock.
+func (p *Progress) line(arm string) *armLine {
+	i := slices.IndexFunc(p.arms, func(l armLine) bool { return l.arm == arm })
+	if i < 0 {
+		i, p.arms = len(p.arms), append(p.arms, armLine{arm: arm, started: time.Now()})
+	}
+	return &p.arms[i]
+}
+
+// Begin opens the next phase of an arm.
+func (p *Progress) Begin(arm, phase string) {
+	arm, phase = oneLine(clean(arm)), oneLine(clean(phase))
 	p.update(func() string {
-		p.open = append(p.open, openPhase{name: phase, started: time.Now()})
+		*p.line(arm) = armLine{arm: arm, phase: phase, started: time.Now()}
 		if p.live {
 			return ""
 		}
-		return row("...", "", phase)
+		return row("...", "", label(arm, phase))
 	})
 }
 
-// Status says what the newest open phase is waiting for. It may be called on every poll.
-func (p *Progress) Status(text string) {
-	text = runewidth.Truncate(oneLine(clean(text)), evidenceWidth, "...")
+// Status says what an arm is waiting for. It may be called on every poll.
+func (p *Progress) Status(arm, text string) {
+	arm, text = oneLine(clean(arm)), runewidth.Truncate(oneLine(clean(text)), evidenceWidth, "...")
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.open) > 0 {
-		p.open[len(p.open)-1].status = text
-	}
+	p.line(arm).status = text
 }
 
-// StatusOf says what one of several open phases is doing.
-func (p *Progress) StatusOf(phase, text string) {
-	phase, text = oneLine(clean(phase)), oneLine(clean(text))
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if i := slices.IndexFunc(p.open, func(o openPhase) bool { return o.name == phase }); i >= 0 {
-		p.open[i].status = text
-	}
-}
-
-// EndRun folds a phase that was a whole run to its verdict.
-func (p *Progress) EndRun(phase string, r *result.Run) {
-	p.End(result.Phase{Name: phase, Seconds: r.Seconds, Failed: r.ExitCode() != result.ExitOK, Detail: verdict(r) + ", " + standing(r)})
+// EndRun folds the line of a whole run to its verdict.
+func (p *Progress) EndRun(cell string, r *result.Run) {
+	p.End(result.Phase{Arm: cell, Seconds: r.Seconds, Failed: r.ExitCode() != result.ExitOK, Detail: verdict(r) + ", " + standing(r)})
 }
 
 // End folds a phase to one line.
 func (p *Progress) End(phase result.Phase) {
-	name, detail := oneLine(clean(phase.Name)), oneLine(clean(phase.Detail))
+	arm, name, detail := oneLine(clean(phase.Arm)), oneLine(clean(phase.Name)), oneLine(clean(phase.Detail))
 	p.update(func() string {
-		if i := slices.IndexFunc(p.open, func(o openPhase) bool { return o.name == name }); i >= 0 {
-			p.open = slices.Delete(p.open, i, i+1)
-		}
+		p.arms = slices.DeleteFunc(p.arms, func(l armLine) bool { return l.arm == arm })
 		mark, t := "ok", good
 		if phase.Failed {
 			mark, t = "FAIL", bad
 		}
-		line := p.fit(row(mark, duration(phase.Seconds), join(name, detail)))
+		line := p.fit(row(mark, duration(phase.Seconds), join(label(arm, name), detail)))
 		return palette(p.live).paint(t, mark) + line[len(mark):]
 	})
 }
@@ -124,7 +140,7 @@ func (p *Progress) Note(text string) {
 	p.update(func() string { return text })
 }
 
-// Close removes the live line. It may be called more than once.
+// Close removes the live lines. It may be called more than once.
 func (p *Progress) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -134,11 +150,18 @@ func (p *Progress) Close() {
 	p.closed = true
 	close(p.stop)
 	if p.live {
-		_, _ = io.WriteString(p.w, eraseLine)
+		_, _ = io.WriteString(p.w, p.erase())
 	}
 }
 
-// update runs change under the lock, writes the line that it returns, if any, and draws the live line below that.
+// erase takes the live lines off the screen.
+func (p *Progress) erase() string {
+	above := max(p.drawn-1, 0)
+	p.drawn = 0
+	return eraseLine + strings.Repeat(cursorUp+eraseLine, above)
+}
+
+// update runs change under the lock, writes the lines that it returns, if any, and draws the live lines below those.
 // A run does not fail because its progress cannot be written.
 func (p *Progress) update(change func() string) {
 	p.mu.Lock()
@@ -151,32 +174,39 @@ func (p *Progress) update(change func() string) {
 		out += "\n"
 	}
 	if p.live {
-		if out != "" {
-			out = eraseLine + out
-		}
-		if len(p.open) > 0 {
-			now := p.open[len(p.open)-1]
-			age := time.Since(now.started)
-			spinner := string(`-\|/`[age/redraw%4])
-			out += eraseLine + p.fit(row(spinner, duration(age.Seconds()), join(now.name, now.status)))
-		}
+		out = p.erase() + out
+		lines := p.liveLines()
+		out, p.drawn = out+strings.Join(lines, "\n"), len(lines)
 	}
 	if out != "" {
 		_, _ = io.WriteString(p.w, out)
 	}
 }
 
-// reminder is the plain line for a status that has not been written yet.
-func (p *Progress) reminder() string {
-	if p.live || len(p.open) == 0 {
-		return ""
+func (p *Progress) liveLines() (lines []string) {
+	// In order of name, or a line would move each time that its arm begins a phase.
+	slices.SortFunc(p.arms, func(a, b armLine) int { return strings.Compare(a.arm, b.arm) })
+	for _, l := range p.arms[:min(len(p.arms), mostLiveLines)] {
+		age := time.Since(l.started)
+		spinner := string(`-\|/`[age/redraw%4])
+		lines = append(lines, p.fit(row(spinner, duration(age.Seconds()), join(label(l.arm, l.phase), l.status))))
 	}
-	now := &p.open[len(p.open)-1]
-	if now.status == now.said {
-		return ""
+	if more := len(p.arms) - mostLiveLines; more > 0 {
+		lines = append(lines, row("", "", fmt.Sprintf("and %d more", more)))
 	}
-	now.said = now.status
-	return row("...", duration(time.Since(now.started).Seconds()), join(now.name, now.status))
+	return lines
+}
+
+// reminders are the plain lines for statuses that have not been written yet.
+func (p *Progress) reminders() string {
+	var lines []string
+	for i := range p.arms {
+		if l := &p.arms[i]; !p.live && l.status != l.said && time.Since(l.started) >= remind/2 {
+			l.said = l.status
+			lines = append(lines, row("...", duration(time.Since(l.started).Seconds()), join(label(l.arm, l.phase), l.status)))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // fit keeps a live line off the last column, since a line that has wrapped cannot be erased.

@@ -19,14 +19,14 @@ func play(t *testing.T, width int, status string) string {
 	var out strings.Builder
 	synctest.Test(t, func(*testing.T) {
 		p := newProgress(&out, func() int { return width })
-		p.Begin("install")
-		p.Status(status)
+		p.Begin("", "install")
+		p.Status("", status)
 		time.Sleep(25 * time.Second)
 		p.Note("a note")
 		p.End(result.Phase{Name: "install", Seconds: 25})
-		p.Begin("control")
+		p.Begin("", "control")
 		p.End(result.Phase{Name: "control", Seconds: 0.25, Failed: true, Detail: "no pod"})
-		p.Begin("cleanup")
+		p.Begin("", "cleanup")
 		p.Close()
 		p.Close()
 		p.Note("too late")
@@ -72,13 +72,29 @@ func TestProgressLive(t *testing.T) {
 func TestProgressOfRunsSideBySide(t *testing.T) {
 	var out strings.Builder
 	p := newProgress(&out, func() int { return 80 })
-	p.Begin("first")
-	p.Begin("second")
-	p.StatusOf("first", "install")
+	p.Begin("first", "")
+	p.Begin("second", "")
+	p.Status("first", "install")
 	p.EndRun("second", sample())
 	p.Close()
 	has(t, out.String(), "1m35s  second: reproduced, as expected\n", "first: install")
 	lacks(t, out.String(), "second: install")
+}
+
+func TestProgressHasALineForEachArm(t *testing.T) {
+	var out strings.Builder
+	synctest.Test(t, func(*testing.T) {
+		p := newProgress(&out, func() int { return 80 })
+		defer p.Close()
+		p.Status("Upgrade", "waiting")
+		p.Begin("untreated", "fault")
+		p.Begin("Restart", "remedy: Restart")
+	})
+	// The last frame has the three lines, and Close takes each of them off the screen.
+	want := "-      0.0s  remedy: Restart\n-      0.0s  Upgrade: waiting\n-      0.0s  fault: untreated" + eraseLine + strings.Repeat(cursorUp+eraseLine, 2)
+	if !strings.HasSuffix(out.String(), want) {
+		t.Errorf("have %q, want it to end in %q", &out, want)
+	}
 }
 
 func TestProgressFromManyGoroutines(t *testing.T) {
@@ -87,14 +103,14 @@ func TestProgressFromManyGoroutines(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 50 {
 		group.Go(func() {
-			p.Begin(fmt.Sprint("phase ", i))
-			p.Status("waiting")
-			p.End(result.Phase{Name: fmt.Sprint("phase ", i), Seconds: 1})
+			p.Begin(fmt.Sprint("arm ", i), "install")
+			p.Status(fmt.Sprint("arm ", i), "waiting")
+			p.End(result.Phase{Name: "install", Arm: fmt.Sprint("arm ", i), Seconds: 1})
 		})
 	}
 	group.Wait()
 	p.Close()
 	for i := range 50 {
-		has(t, out.String(), fmt.Sprintf("\nok     1.0s  phase %d\n", i))
+		has(t, out.String(), fmt.Sprintf("\nok     1.0s  install: arm %d\n", i))
 	}
 }

@@ -79,7 +79,7 @@ func warnings(r *matrix.Results) []string {
 		lines = append(lines, "controlled: false in "+plural(loose, "run")+". The lab was never seen healthy there.")
 	}
 	if minimal {
-		lines = append(lines, minimalOnly)
+		lines = append(lines, result.MinimalOnly)
 	}
 	return lines
 }
@@ -115,7 +115,7 @@ func answers(r *matrix.Results) []string {
 
 func answer(l matrix.Line) string {
 	before, after := l.Before, l.After
-	switch l.Outcome {
+	switch l.Answer {
 	case matrix.Changes:
 		return fmt.Sprintf("the verdict changes at %s, to %s; %s is %s.", after.Chart, after.Verdict, before.Chart, before.Verdict)
 	case matrix.Range:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -36,15 +37,18 @@ func (s *sheet) run(r *result.Run) {
 	if len(r.Evidence) > 0 {
 		s.heading(evidenceTitle(r))
 		s.evidence("  ", r.Evidence)
+		s.prose("  ", untreated(r))
 	}
 	s.remedies(r.Remedies)
 	s.list("Substituted images", substitutions(r))
 	s.list("Overridden values", overrides(r))
-	if len(r.SpeedUps) > 0 {
-		s.list("Speed-ups", []string{strings.Join(r.SpeedUps, "; ")})
-	}
 	s.list("Notes", caveats(r))
-	s.kept(r.Kept)
+	if len(r.SpeedUps) > 0 {
+		s.line("\n", s.paint(neutral, "Speed-ups"), fmt.Sprintf("  %d applied; -o json lists them, and --real-time turns them off", len(r.SpeedUps)))
+	}
+	for _, lab := range r.KeptLabs {
+		s.kept(lab)
+	}
 	if r.Output != "" {
 		s.line("\n", s.paint(neutral, "Output"), "  ", oneLine(r.Output))
 	}
@@ -121,12 +125,9 @@ func (s *sheet) list(title string, items []string) {
 	}
 }
 
-func (s *sheet) kept(lab *result.Kept) {
-	if lab == nil {
-		return
-	}
+func (s *sheet) kept(lab result.Kept) {
 	quote := func(word string) string { return shellescape.Quote(oneLine(word)) }
-	s.heading("The lab is still running")
+	s.heading("Still running: the lab of " + strconv.Quote(oneLine(lab.Arm)))
 	s.line("  enter   export KUBECONFIG=", quote(lab.Kubeconfig), "; kubectl get pods -A")
 	for _, container := range lab.Containers {
 		s.line("          docker exec -it ", quote(container), " sh")

@@ -57,7 +57,7 @@ func TestTextCases(t *testing.T) {
 			r.Verdict, r.AsExpected, r.Controlled, r.Reason = result.LabError, false, false, "no engine"
 		}, []string{"lab-error, this says nothing about Consul", "no engine"}, []string{"controlled", "defect"}},
 		"kept": {func(r *result.Run) {
-			r.Kept, r.Output = &result.Kept{Name: "repro-1", Kubeconfig: "/a b/config", Containers: []string{"repro-1-node"}}, "out/x"
+			r.KeptLabs, r.Output = []result.Kept{{Arm: "untreated", Name: "repro-1", Kubeconfig: "/a b/config", Containers: []string{"repro-1-node"}}}, "out/x"
 		}, []string{"KUBECONFIG='/a b/config'", "docker exec -it repro-1-node", "reproduce clean repro-1", "out/x"}, nil},
 		"changes to the lab": {func(r *result.Run) {
 			r.Images = []result.Image{{Role: "envoy", Wanted: "envoy:1", Ran: "local:2"}, {Role: "node", Wanted: "same", Ran: "same"}}
@@ -77,7 +77,7 @@ func TestTextCases(t *testing.T) {
 func TestTextWrapsProse(t *testing.T) {
 	r, long := sample(), strings.Repeat("many words ", 30)+"end"
 	r.Evidence, r.Reason, r.Notes = nil, long, []string{long}
-	r.Remedies[0] = result.Remedy{Name: long, Claim: result.DifferentFailure, Observed: result.Unclear, Detail: long}
+	r.Remedies[0] = result.Remedy{Name: long, Claim: result.DifferentFailure, Observed: result.InconclusiveOutcome, Detail: long}
 	out := text(t, r)
 	for line := range strings.SplitSeq(out, "\n") {
 		if len(line) > pageWidth {

@@ -11,10 +11,7 @@ import (
 
 // The sentences that every format says about a run.
 
-const (
-	uncontrolled = "controlled: false. This run never saw the lab healthy, so it does not show that the fault caused the symptom."
-	minimalOnly  = "A run on the minimal chart shows a mechanism. It says nothing about a released chart version."
-)
+const uncontrolled = "controlled: false. This run never saw the lab healthy, so it does not show that the fault caused the symptom."
 
 // verdict is the word for a run. An interrupted run has no verdict, whatever its field holds.
 func verdict(r *result.Run) string {
@@ -95,11 +92,22 @@ func caveats(r *result.Run) []string {
 	if judged(r) && !r.Controlled {
 		notes = append(notes, uncontrolled)
 	}
-	said := slices.ContainsFunc(r.Notes, func(note string) bool { return strings.Contains(note, "mechanism") })
-	if judged(r) && r.Chart == labspec.Minimal && !said {
-		notes = append(notes, minimalOnly)
+	if judged(r) && r.Chart == labspec.Minimal && !slices.Contains(r.Notes, result.MinimalOnly) {
+		notes = append(notes, result.MinimalOnly)
 	}
 	return append(notes, r.Notes...)
+}
+
+// untreated says for how long the lab with no remedy was watched, if it was.
+func untreated(r *result.Run) string {
+	switch {
+	case !judged(r) || r.UntreatedSeconds == 0:
+		return ""
+	case r.Verdict == result.NotAffected:
+		return "The lab was still healthy " + duration(r.UntreatedSeconds) + " after the fault."
+	default:
+		return "With no remedy, the symptom was still there " + duration(r.UntreatedSeconds) + " after the fault."
+	}
 }
 
 func evidenceTitle(r *result.Run) string {

@@ -1,0 +1,141 @@
+// Package budget shares out the machine's room for labs, among goroutines and processes alike.
+//
+// Room is a row of files, and a lab holds locks on a few of them. The system drops the locks of a process that dies, so
+// nothing is ever left to tidy. Only the holder of one more lock, the queue's, may take room, so two that wait can never
+// each hold half of what the other needs.
+package budget
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// A lab's control plane counts as two shares of the machine, and each worker as one.
+	sharesPerLab = 2
+	// A lab that has started mostly waits, so a core carries four. A share takes about this much memory.
+	sharesPerCore  = 4 * sharesPerLab
+	memoryPerShare = 400 << 20
+
+	retry = 200 * time.Millisecond
+)
+
+// Budget is one process's idea of the room. Processes with different ideas share the files that both know.
+type Budget struct {
+	dir string
+	// starts is how many labs may be starting at once, which is bound by the processor.
+	shares, starts int
+	// byLabs is set when the user has given a number of labs, so that each counts the same.
+	byLabs bool
+}
+
+// New returns the budget of an engine with some cores and bytes of memory. labs, unless 0, replaces what those allow.
+func New(cores int, memory int64, labs int) Budget {
+	b := Budget{
+		// Not in the cache, since runs with different caches still share the machine.
+		dir:    filepath.Join(os.TempDir(), fmt.Sprint("consul-repro-budget-", os.Getuid())),
+		shares: max(min(cores*sharesPerCore, int(memory/4*3/memoryPerShare)), sharesPerLab),
+		starts: max(cores, 1),
+	}
+	if labs > 0 {
+		b.shares, b.byLabs = labs*sharesPerLab, true
+	}
+	return b
+}
+
+// LabsFromEnvironment reads REPRODUCE_LABS, which is 0 if it is not set.
+func LabsFromEnvironment() (int, error) {
+	text := os.Getenv("REPRODUCE_LABS")
+	if text == "" {
+		return 0, nil
+	}
+	labs, err := strconv.Atoi(text)
+	if err != nil || labs < 1 || labs > 1000 {
+		return 0, fmt.Errorf("REPRODUCE_LABS is %q: want a number of labs from 1 to 1000", text)
+	}
+	return labs, nil
+}
+
+// Labs is how many labs of one node fit at once.
+func (b Budget) Labs() int { return b.shares / sharesPerLab }
+
+// Room is held by one lab.
+type Room struct{ shares, start locks }
+
+// Started lets another lab start.
+func (r *Room) Started() { r.start.release() }
+
+// Release gives the room back.
+func (r *Room) Release() {
+	r.start.release()
+	r.shares.release()
+}
+
+// Admit calls start for each of some labs in turn, as soon as there is room for it. No other caller's lab comes between
+// them, so the labs of one trial run as nearly together as they can. A lab that is larger than the budget gets all of it.
+func (b Budget) Admit(ctx context.Context, labs, workers int, start func(lab int, room *Room)) error {
+	if err := os.MkdirAll(b.dir, 0o700); err != nil {
+		return fmt.Errorf("the machine's budget of labs: %w", err)
+	}
+	queue, err := b.take(ctx, "queue", 1, 1)
+	if err != nil {
+		return err
+	}
+	defer queue.release()
+	size := min(sharesPerLab+workers, b.shares)
+	if b.byLabs {
+		size = sharesPerLab
+	}
+	for lab := range labs {
+		room := &Room{}
+		if room.shares, err = b.take(ctx, "share", size, b.shares); err == nil {
+			room.start, err = b.take(ctx, "start", 1, b.starts)
+		}
+		if err != nil {
+			room.Release()
+			return err
+		}
+		start(lab, room)
+	}
+	return nil
+}
+
+type locks []*flock.Flock
+
+func (l locks) release() {
+	for _, lock := range l {
+		_ = lock.Close() // the file's lock goes with it in any case
+	}
+}
+
+// take waits until it holds some of a row of files.
+func (b Budget) take(ctx context.Context, name string, want, of int) (held locks, err error) {
+	for {
+		for i := 0; i < of && len(held) < want; i++ {
+			lock := flock.New(filepath.Join(b.dir, fmt.Sprint(name, "-", i)))
+			free, err := lock.TryLock()
+			if err != nil {
+				held.release()
+				return nil, fmt.Errorf("the machine's budget of labs: %w", err)
+			}
+			if free {
+				held = append(held, lock)
+			}
+		}
+		if ctx.Err() == nil && len(held) == want {
+			return held, nil
+		}
+		select {
+		case <-ctx.Done():
+			held.release()
+			return nil, context.Cause(ctx)
+		case <-time.After(retry):
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package budget
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestSize(t *testing.T) {
+	const gib = 1 << 30
+	for _, c := range []struct {
+		cores       int
+		memory      int64
+		given, want int
+	}{{2, 24 * gib, 0, 8}, {16, 4 * gib, 0, 3}, {1, gib / 2, 0, 1}, {0, 0, 0, 1}, {2, 24 * gib, 1, 1}, {1, gib, 20, 20}} {
+		if have := New(c.cores, c.memory, c.given).Labs(); have != c.want {
+			t.Errorf("%+v: have %d labs", c, have)
+		}
+	}
+	for _, bad := range []string{"0", "-1", "many"} {
+		t.Setenv("REPRODUCE_LABS", bad)
+		if _, err := LabsFromEnvironment(); err == nil || !strings.Contains(err.Error(), "REPRODUCE_LABS") {
+			t.Errorf("%s: have %v", bad, err)
+		}
+	}
+}
+
+// Locks on files keep goroutines apart just as they do processes. Each lab here waits for the one before it in its trial,
+// as arms do, and some are larger than the whole budget.
+func TestTrialsShareTheRoomWithoutDeadlock(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		b := Budget{dir: dir, shares: 5, starts: 1}
+		var inUse, starting, ran, most atomic.Int64
+		var all sync.WaitGroup
+		for workers := range 6 {
+			size := int64(min(sharesPerLab+workers, b.shares))
+			all.Go(func() {
+				ended := []chan struct{}{make(chan struct{}), make(chan struct{}), make(chan struct{})}
+				err := b.Admit(t.Context(), len(ended), workers, func(lab int, room *Room) {
+					now := inUse.Add(size)
+					if most.Store(max(most.Load(), now)); now > 5 || starting.Add(1) > 1 {
+						t.Errorf("%d shares are in use, and %d labs are starting", now, starting.Load())
+					}
+					all.Go(func() {
+						time.Sleep(time.Second)
+						starting.Add(-1)
+						room.Started()
+						if time.Sleep(3 * time.Second); lab > 0 {
+							<-ended[lab-1]
+						}
+						close(ended[lab])
+						ran.Add(1)
+						inUse.Add(-size)
+						room.Release()
+					})
+				})
+				if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		all.Wait()
+		if ran.Load() != 18 || most.Load() != 5 {
+			t.Errorf("%d labs ran, in at most %d shares", ran.Load(), most.Load())
+		}
+	})
+}
+
+func TestRoomOfAKilledProcessIsFreeAgain(t *testing.T) {
+	const holder = "BUDGET_TEST_HOLDER"
+	take := func(ctx context.Context, dir string) (room *Room, err error) {
+		err = Budget{dir: dir, shares: 2, starts: 1}.Admit(ctx, 1, 0, func(_ int, taken *Room) { room = taken })
+		return room, err
+	}
+	if dir := os.Getenv(holder); dir != "" {
+		room, _ := take(t.Context(), dir)
+		fmt.Println("holding")
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		room.Release()
+		return
+	}
+	dir := t.TempDir()
+	other := exec.Command(os.Args[0], "-test.run", t.Name())
+	other.Env = append(os.Environ(), holder+"="+dir)
+	_, errIn := other.StdinPipe()
+	said, errOut := other.StdoutPipe()
+	if err := errors.Join(errIn, errOut, other.Start()); err != nil {
+		t.Fatal(err)
+	}
+	if line, err := bufio.NewReader(said).ReadString('\n'); line != "holding\n" {
+		t.Fatalf("the other process said %q (%v)", line, err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+		defer cancel()
+		if _, err := take(ctx, dir); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("room was taken twice: %v", err)
+		}
+	})
+	_, _ = other.Process.Kill(), other.Wait()
+	room, err := take(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	room.Release()
+}

@@ -1,0 +1,72 @@
+package proof
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+// confirm tells a fix from a workaround: an event happens again, or the pods that a state affects are recreated.
+func (a *arm) confirm(ctx context.Context, trigger step.Actions, victim step.View, curedAfter time.Duration, phase *result.Phase) (err error) {
+	w, test := lastingWatch{trigger: trigger}, "the affected pods were recreated"
+	if a.Scenario.Fault.IsEvent() {
+		test, err = "the fault was repeated", a.repeatFault(ctx, &w, phase)
+	} else {
+		err = a.recreate(ctx, &w, victim, curedAfter)
+	}
+	if err != nil {
+		return err
+	}
+	seen, err := a.awaitLasting(ctx, w)
+	if err != nil {
+		return fmt.Errorf("after %s: %w", test, err)
+	}
+	a.record.Evidence, phase.Evidence = seen.evidence, seen.evidence
+	cured := "cured after " + spoken(curedAfter)
+	a.record.Observed, a.record.Detail = result.Fix, cured+"; still healthy after "+test
+	if seen.state != healthy {
+		a.record.Observed, a.record.Detail = result.Workaround, cured+"; the symptom returned after "+test
+	}
+	return nil
+}
+
+// repeatFault applies an event again. It is at work from its first step, so the window counts from there.
+func (a *arm) repeatFault(ctx context.Context, w *lastingWatch, phase *result.Phase) error {
+	began := time.Now()
+	if err := a.fault(ctx, phase); err != nil {
+		return err
+	}
+	landed := time.Now()
+	w.mustLast = fixed(max(a.times.Window-landed.Sub(began), outlast(a.onset)))
+	w.onHealth = func(since time.Time) { a.untreatedMustOutlast(since.Sub(landed) + a.times.Hold + outlast(a.onset)) }
+	return nil
+}
+
+// recreate replaces the affected pods. If the victim's are among them, it is their successors that must be healthy.
+func (a *arm) recreate(ctx context.Context, w *lastingWatch, victim step.View, curedAfter time.Duration) error {
+	if err := a.vacuous("recreate", a.Scenario.Fault.Recreate); err != nil {
+		return err
+	}
+	if len(a.Scenario.Fault.Recreate) == 0 {
+		return errors.New("it cured, and the scenario has no fault.recreate by which to tell a fix from a workaround")
+	}
+	victim.Since = a.lab.Now()
+	ofVictim, err := a.Scenario.Fault.Recreate.Recreate(ctx, a.env, victim, a.times.Window)
+	if err != nil {
+		return err
+	}
+	if victim.Since = a.lab.Now(); ofVictim {
+		w.recreated = &victim
+	}
+	// New pods go through a start, in which the symptom may show, and the cure may need its time again.
+	w.failureCountsFrom = time.Now().Add(max(a.times.Window, outlast(curedAfter+a.startUp)))
+	w.mustLast = fixed(max(a.times.Window, outlast(a.onset)))
+	w.onHealth = func(since time.Time) {
+		a.untreatedMustOutlast(since.Sub(a.faultBegan) + a.times.Hold + outlast(a.onset))
+	}
+	return nil
+}

@@ -1,0 +1,61 @@
+package run
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+func (p *preparation) expected() result.Verdict {
+	if p.notApplicable != "" {
+		return result.NotApplicable
+	}
+	return p.scenario.Expects(p.chart)
+}
+
+func (p *preparation) asExpected(outcome proof.Outcome) bool {
+	return outcome.Verdict == p.expected() && !slices.ContainsFunc(outcome.Remedies, result.Remedy.Refuted)
+}
+
+// assemble is the one place in which a result is made.
+func (p *preparation) assemble(outcome proof.Outcome, started time.Time) *result.Run {
+	s := p.scenario
+	ran := &result.Run{
+		FormatVersion: result.FormatVersion, Scenario: s.ID, Title: s.Title, Nature: s.Nature,
+		Chart: p.chart, ChartOrigin: p.chartOrigin, Kubernetes: p.kubernetes,
+		Verdict: outcome.Verdict, Expected: p.expected(), AsExpected: p.asExpected(outcome),
+		Controlled: outcome.Controlled, Interrupted: outcome.Interrupted,
+		Started: started.UTC(), Seconds: result.Seconds(time.Since(started)),
+		WindowSeconds: result.Seconds(outcome.Window), UntreatedSeconds: result.Seconds(outcome.Untreated),
+		Images: p.images, Overrides: p.overrides,
+
+		Reason: p.masker.Text(outcome.Reason), Phases: masked(p.masker, outcome.Phases),
+		Evidence: masked(p.masker, outcome.Evidence), Remedies: masked(p.masker, outcome.Remedies), Notes: masked(p.masker, p.notes),
+	}
+	for _, remains := range outcome.Labs {
+		ran.Consul = cmp.Or(ran.Consul, remains.Consul)
+		for _, speedUp := range remains.SpeedUps {
+			if !slices.Contains(ran.SpeedUps, speedUp) {
+				ran.SpeedUps = append(ran.SpeedUps, speedUp)
+			}
+		}
+		if remains.Kept != nil {
+			ran.Kept, ran.KeptLabs = cmp.Or(ran.Kept, remains.Kept), append(ran.KeptLabs, *remains.Kept)
+		}
+	}
+	for _, err := range outcome.NotRemoved {
+		ran.Notes = append(ran.Notes, "A lab could not be removed; run `reproduce clean`: "+p.masker.Text(err.Error()))
+	}
+	return ran
+}
+
+// masked hides the secrets that only this run knows, in every text of a value.
+func masked[T any](masker *mask.Masker, value T) T {
+	value, _ = step.MapStrings(value, func(text string) (string, error) { return masker.Text(text), nil })
+	return value
+}

@@ -1,0 +1,91 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: clients-advertise-pod-ip
+title: Clients flap because outside servers cannot reach their pod addresses
+topic: Servers outside the cluster
+nature: misconfiguration
+story: Clients in the cluster join servers on VMs, then fail and return over and over. They log `Refuting a suspect message`.
+cause: |
+  A client advertises its pod IP. Its own packets reach the servers through the node, but the servers' probes have no
+  route back, so they suspect it, and it denies that.
+confirm:
+  - run: consul members
+    shows: On a server, the clients at addresses from the cluster's pod range, some of them failed.
+sources:
+  - https://github.com/hashicorp/consul-helm/issues/90
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  hosts:
+    server:
+      config: {server: true, bootstrap_expect: 1}
+  values:
+    global: {enabled: false}
+    client: {enabled: true, join: [((host:server))]}
+    connectInject: {enabled: false}
+  before:
+    - agent: {host: server}
+
+fault:
+  kind: state
+  landed:
+    - consul: {host: server, get: members, expect: "it.exists(m, m.Addr.startsWith('10.244.'))"}
+  recreate:
+    - deletePods: component=client
+# A client only hears that it is suspected when it next syncs with a server, which it does every 30s or on a join.
+trigger:
+  - wait: [pod: {pods: component=client, condition: Ready}]
+  - &rejoin
+    exec: {pods: component=client, run: consul join ((host:server))}
+  - wait:
+      - anyOf:
+          - consul: {host: server, get: members, expect: "it.exists(m, m.Status == 'failed')"}
+          - &reachable
+            command:
+              host: server
+              run: |
+                address=$(curl -sf localhost:8500/v1/agent/members | jq -er '.[] | select(.Tags.role == "node") | .Addr')
+                nc -z -w 1 "$address" 8301 && echo "the server reaches $address"
+  - *rejoin
+symptom:
+  - log: {host: server, signature: client-suspected}
+  - log: {pods: component=client, signature: refuting}
+healthy:
+  - pod: {pods: component=client, condition: Ready}
+  - consul: {host: server, get: members, expect: "size(it) == 2 && it.all(m, m.Status == 'alive')"}
+  - *reachable
+
+signatures:
+  refuting:
+    match: 'Refuting a (?:suspect|dead) message'
+    strength: weak
+    message: 'Refuting a suspect message'
+    unless: 'Election timeout reached'
+  client-suspected:
+    match: 'Suspect \S+ has failed, no acks received'
+    strength: weak
+    message: 'Suspect NODE has failed, no acks received'
+    unless: 'Election timeout reached'
+  # The servers' acks go to the pod address too.
+  udp-probes-failed:
+    match: 'Was able to (?:connect to|reach) \S+ .*network may be misconfigured'
+    strength: weak
+    message: 'Was able to connect over TCP but UDP probes failed, network may be misconfigured'
+    with: 'Refuting a (?:suspect|dead) message'
+
+remedies:
+  - name: Restart the clients
+    claim: no-effect
+    why: They come back at other pod addresses.
+    do:
+      - restart: daemonset/consul-client
+  - name: Expose the clients' gossip ports
+    claim: fix
+    why: They then advertise their node's address. Upgrade with server-side apply, or the UDP port is lost (see gossip-udp-lost-on-upgrade).
+    do:
+      - helm: {apply: server, values: {client: {exposeGossipPorts: true}}}

@@ -1,0 +1,83 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: data-dir-permission
+title: A server cannot write to a volume that ignores fsGroup
+topic: Storage
+nature: environment
+story: "The server crashes at start with `failed to setup node ID: open /consul/data/node-id: permission denied`."
+cause: |
+  The server runs as user 100, and relies on `fsGroup` to make its volume writable. hostPath volumes, and many NFS
+  ones, ignore `fsGroup`, so a directory that root made stays root's.
+confirm:
+  - run: kubectl logs consul-server-0 --previous
+    shows: "`permission denied` for a path under /consul/data."
+sources:
+  - https://github.com/hashicorp/consul-helm/issues/801
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    server: {storageClass: by-hand}
+    client: {enabled: false}
+    connectInject: {enabled: false}
+  before:
+    - apply: |
+        apiVersion: v1
+        kind: PersistentVolume
+        metadata: {name: consul-0}
+        spec:
+          storageClassName: by-hand
+          capacity: {storage: 100Gi}
+          accessModes: [ReadWriteOnce]
+          hostPath: {path: /var/consul-0, type: DirectoryOrCreate}
+  install: {expect: applied}
+
+fault:
+  kind: state
+  landed:
+    - command: {node: control-plane, run: "stat -c '%U %a' /var/consul-0 | grep 'root 755'"}
+  recreate:
+    - deletePods: component=server
+symptom:
+  - log: {pods: component=server, signature: data-dir-denied}
+healthy:
+  - pod: {pods: component=server, condition: Ready}
+  - consul: {pods: component=server, get: nodes}
+
+signatures:
+  data-dir-denied:
+    match: '/consul/data\S*: permission denied'
+    strength: strong
+    message: 'failed to setup node ID: open /consul/data/node-id: permission denied'
+  other-data-dir:
+    match: '(?i:failed to (?:setup node ID|write NodeID to disk|start Consul server)).*: permission denied'
+    strength: weak
+    message: 'Failed to setup node ID: permission denied'
+    reported: true
+  chown-refused:
+    match: 'chown: .*/consul/data\S* (?:Operation not permitted|Permission denied)'
+    strength: weak
+    message: 'chown: /consul/data: Operation not permitted'
+    reported: true
+
+remedies:
+  - name: Set another fsGroup
+    claim: no-effect
+    why: The volume ignores every fsGroup.
+    do:
+      - helm: {expect: applied, values: {server: {securityContext: {fsGroup: 2000}}}}
+      - deletePods: component=server
+    undo:
+      - helm: {reset: true, expect: applied}
+      - deletePods: component=server
+  - name: Give the directory to Consul's user
+    claim: fix
+    why: Do it on the node or the file server, with the path of your volume.
+    do:
+      - exec: {node: control-plane, run: "chown 100:1000 /var/consul-0"}
+      - deletePods: component=server

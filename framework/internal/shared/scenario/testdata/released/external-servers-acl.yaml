@@ -1,0 +1,206 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: external-servers-acl
+title: Mesh pods never start against outside servers that have ACLs
+topic: Servers outside the cluster
+core: true
+nature: misconfiguration
+story: |
+  The servers run on VMs with ACLs on, and the chart installs only clients and the injector, with `manageSystemACLs`
+  off. The client shows in `consul members`, yet mesh pods never get past init. The injector logs a 403 with
+  `Permission denied`.
+cause: |
+  Nothing has made a Kubernetes auth method on the servers, so no pod logs in and the injector has no token. Services
+  are registered anonymously, which the servers deny. Gossip needs no token, which is why the client looks joined.
+confirm:
+  - run: consul acl auth-method list
+    shows: No auth method of type kubernetes. Run it against the servers, with a management token.
+  - run: kubectl logs -l component=connect-injector --tail=-1 | grep 'failed to register service'
+    shows: A 403 that ends in `Permission denied`, not in `ACL not found`.
+sources:
+  - https://github.com/hashicorp/consul-helm/issues/808
+  - https://github.com/hashicorp/consul-helm/pull/420
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  notes: |
+    It was reported on chart 0.20 with Consul 1.7. Up to chart 0.31 the pod's init container registers the service,
+    so the 403 is in its log. From 1.0 there are no clients, and the injector talks to the servers over HTTP and gRPC.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  hosts:
+    server:
+      config:
+        server: true
+        bootstrap_expect: 1
+        client_addr: 0.0.0.0
+        connect: {enabled: true}
+        ports: {grpc: 8502}
+        acl:
+          enabled: true
+          default_policy: deny
+          tokens: {initial_management: ((token:root)), agent: ((token:root))}
+  values:
+    global: {enabled: false}
+    connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
+  eras:
+    - when: minimal || <1.0.0
+      values:
+        client: {enabled: true, join: [((host:server))], exposeGossipPorts: true}
+    - when: ">=1.0.0"
+      values:
+        externalServers: {enabled: true, hosts: [((host:server))], httpsPort: 8500, grpcPort: 8502}
+  before:
+    - agent: {host: server}
+
+fault:
+  kind: state
+  landed:
+    - consul: {host: server, token: ((token:root)), get: authMethods, expect: size(it) == 0}
+    - when: minimal || <1.0.0
+      consul: {host: server, token: ((token:root)), get: members, expect: "it.exists(m, m.Name != 'server' && m.Status == 'alive')"}
+  recreate:
+    - deletePods: component in (client, connect-injector)
+trigger:
+  - meshApp: {name: web}
+symptom:
+  - log: {pods: component=connect-injector, signature: registration-denied}
+  - {when: published, log: {pods: app=web, signature: never-registered}}
+healthy:
+  - pod: {pods: app=web, condition: Initialized}
+  - consul: {host: server, token: ((token:root)), get: service, name: ((app))-sidecar-proxy}
+
+signatures:
+  registration-denied:
+    match: '(?:failed to register service|Error registering service).*403 \(.*(?:initial service_defaults config.*Permission denied|0000-000000000002|anonymous token lacks)'
+    strength: strong
+    message: '403 (could not retrieve initial service_defaults config for service: Permission denied)'
+    with: 'connect-inject|controller[./]endpoints|endpoints_controller|Unable to find registered|kubectl|\bpod/|failed to register service(?:s or health|\s+\{|","name)'
+    doubt: '(?:manageSystemACLs|bootstrapACLs): true'
+    inSource: ['failed to register service']
+  never-registered:
+    match: 'Unable to find registered services'
+    strength: weak
+    message: 'Unable to find registered services; retrying'
+    inSource: ['Unable to find registered services']
+  defaults-denied:
+    match: 'could not retrieve initial service_defaults config.*Permission denied'
+    strength: weak
+    message: 'could not retrieve initial service_defaults config for service'
+    reported: true
+  token-review-failed:
+    match: 'authentication\.k8s\.io/v1/tokenreviews.*(?:dial tcp|no such host|deadline exceeded)'
+    strength: weak
+    message: 'Post "https://kubernetes.default.svc/apis/authentication.k8s.io/v1/tokenreviews": dial tcp'
+    reported: true
+    with: '(?i)consul|Unexpected response code|rpc error making call'
+  login-failed:
+    match: 'ogin.*tokenreviews|ogging in.*tokenreviews'
+    strength: none
+    message: 'unable to login: Post "https://kubernetes.default.svc/apis/authentication.k8s.io/v1/tokenreviews"'
+
+remedies:
+  - name: Name the pod after its service account
+    claim: no-effect
+    why: The real rule is about the service's name, and it only applies once an auth method exists.
+    do: &bare
+      - meshApp: {name: web, bare: true}
+    trigger: *bare
+  - name: Turn on manageSystemACLs alone
+    claim: different-failure
+    when: minimal || <1.0.0
+    why: |
+      Without `externalServers` the chart renders no ACL job. The clients wait in init for servers in the cluster,
+      and `helm upgrade --wait` hangs.
+    do:
+      - helm: {expect: hang, within: 3s, values: {global: {acls: {manageSystemACLs: true}}}}
+    instead:
+      - pod: {pods: component=client, lacks: Initialized}
+      - object: {of: pod release=consul, expect: "it.metadata.labels.component != 'server-acl-init'", show: "{.metadata.name} is no ACL job"}
+    undo:
+      - helm: {reset: true}
+  - name: Set externalServers, without k8sAuthMethodHost
+    claim: different-failure
+    when: minimal || <1.0.0
+    why: The auth method then points at `kubernetes.default.svc`, which the servers cannot reach to have a token reviewed.
+    do:
+      - &token
+        secret: {name: bootstrap-token, data: {token: ((token:root))}}
+      - helm:
+          expect: applied
+          within: 30s
+          values:
+            global: &acls
+              acls: {manageSystemACLs: true, bootstrapToken: {secretName: bootstrap-token, secretKey: token}}
+            externalServers: {enabled: true, hosts: [((host:server))], httpsPort: 8500}
+    instead:
+      - log: {pods: component=client, signature: login-failed}
+    # No undo: the ACL job may have widened the anonymous token.
+  - name: Let the chart manage ACLs on the outside servers
+    claim: fix
+    why: |
+      The chart's job makes the auth methods, with a management token that you supply. `httpsPort` must be 8500 for a
+      server that speaks plain HTTP. From chart 1.0, set `externalServers.grpcPort` too. Pods that were injected before
+      do not log in, so recreate them.
+    do:
+      - *token
+      - helm:
+          values:
+            global: *acls
+            externalServers: {enabled: true, hosts: [((host:server))], httpsPort: 8500, k8sAuthMethodHost: "https://((node:control-plane)):6443"}
+      - deletePods: app=web
+  - name: Make the auth method and the tokens by hand
+    claim: fix
+    when: minimal || <1.0.0
+    why: For teams that will not give the cluster a management token. The clients and the injector need tokens of their own.
+    do:
+      - apply: |
+          apiVersion: v1
+          kind: ServiceAccount
+          metadata: {name: consul-reviewer}
+          ---
+          apiVersion: v1
+          kind: Secret
+          type: kubernetes.io/service-account-token
+          metadata:
+            name: consul-reviewer
+            annotations: {kubernetes.io/service-account.name: consul-reviewer}
+          ---
+          apiVersion: rbac.authorization.k8s.io/v1
+          kind: ClusterRole
+          metadata: {name: consul-reviewer}
+          rules:
+            - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+            - {apiGroups: [""], resources: [serviceaccounts], verbs: [get]}
+          ---
+          apiVersion: rbac.authorization.k8s.io/v1
+          kind: ClusterRoleBinding
+          metadata: {name: consul-reviewer}
+          roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: consul-reviewer}
+          subjects: [{kind: ServiceAccount, name: consul-reviewer, namespace: default}]
+      - wait: [object: {of: secret/consul-reviewer, expect: has(it.data)}]
+      - exec:
+          host: server
+          run: |
+            export CONSUL_HTTP_TOKEN='((token:root))'
+            consul acl auth-method create -name by-hand -type kubernetes \
+              -kubernetes-host 'https://((node:control-plane)):6443' \
+              -kubernetes-ca-cert '((secret:consul-reviewer/ca.crt))' \
+              -kubernetes-service-account-jwt '((secret:consul-reviewer/token))'
+            consul acl binding-rule create -method by-hand -bind-type service -bind-name '${serviceaccount.name}'
+            consul acl policy create -name client -rules 'node_prefix "" { policy = "write" } service_prefix "" { policy = "read" }'
+            consul acl policy create -name injector -rules 'acl = "write" node_prefix "" { policy = "write" } service_prefix "" { policy = "write" }'
+            consul acl token create -policy-name client -secret '((token:client))'
+            consul acl token create -policy-name injector -secret '((token:injector))'
+      - secret: {name: injector-token, data: {token: ((token:injector))}}
+      - helm:
+          values:
+            client:
+              extraConfig: '{"acl": {"enabled": true, "default_policy": "deny", "tokens": {"agent": "((token:client))"}}}'
+            connectInject:
+              overrideAuthMethodName: by-hand
+              aclInjectToken: {secretName: injector-token, secretKey: token}
+      - deletePods: app=web

@@ -1,0 +1,75 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: gossip-key-mismatch
+title: A changed gossip key splits the cluster, because servers keep their saved keyring
+topic: Gossip
+nature: misconfiguration
+story: After the gossip key's Secret has changed, clients cannot join, and the servers log `No installed keys could decrypt the message`.
+cause: |
+  An agent uses the configured key only on its first start. It then saves a keyring in its data directory, which wins
+  over the setting. Clients have no lasting data directory and take the new key; servers keep the old one.
+confirm:
+  - run: kubectl logs consul-server-0 | grep -i keyring
+    shows: A warning that a keyring exists although an encrypt key is given.
+sources:
+  - https://github.com/hashicorp/consul/issues/8129
+  - https://github.com/hashicorp/consul/issues/719
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    global: {gossipEncryption: {secretName: gossip, secretKey: key}}
+    client: {enabled: true}
+    connectInject: {enabled: false}
+  before:
+    - secret: {name: gossip, data: {key: ((gossip-key:old))}}
+
+fault:
+  kind: state
+  do:
+    - secret: {name: gossip, data: {key: ((gossip-key:new))}}
+    - deletePods: component=client
+  landed:
+    - command: {pods: component=client, run: "grep -qF '((gossip-key:new))' /consul/data/serf/local.keyring && echo the client has the new key"}
+  recreate:
+    - deletePods: component in (server, client)
+symptom:
+  - log: {pods: component=server, signature: cannot-decrypt, times: 2}
+healthy:
+  - pod: {pods: component=client, condition: Ready}
+  - consul: {pods: component=client, get: nodes, expect: size(it) == 2}
+
+signatures:
+  cannot-decrypt:
+    match: '[Nn]o installed keys could decrypt the message'
+    strength: strong
+    message: 'No installed keys could decrypt the message'
+    with: '(?i:consul)|agent\.(?:client|server)|\(LAN\)|:[89]30[12]\b'
+    doubt: 'nomad(?:\.memberlist)?: memberlist'
+  one-side-unencrypted:
+    match: '[Ee]ncryption is configured but remote state is not encrypted|[Rr]emote state is encrypted and encryption is not configured'
+    strength: strong
+    message: 'Remote state is encrypted and encryption is not configured'
+    reported: true
+    with: '(?i:consul)|agent\.(?:client|server)|\(LAN\)|:[89]30[12]\b'
+    doubt: 'nomad(?:\.memberlist)?: memberlist'
+
+remedies:
+  - name: Restart the servers with the new key
+    claim: no-effect
+    why: The saved keyring overrides the setting.
+    do:
+      - restart: statefulset/consul-server
+  - name: Remove the servers' saved keyrings, and restart them
+    claim: fix
+    why: |
+      Do it on every server. The Raft data stays. To change a key without an outage next time, use `consul keyring`
+      to install, use and remove keys, and then update the Secret.
+    do:
+      - exec: {pods: component=server, run: rm /consul/data/serf/local.keyring /consul/data/serf/remote.keyring}
+      - restart: statefulset/consul-server

@@ -1,0 +1,141 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: gossip-udp-lost-on-upgrade
+title: A client-side Helm upgrade loses the UDP gossip ports
+topic: Gossip
+core: true
+nature: environment
+story: |
+  After an upgrade that exposes the gossip ports on the nodes, only TCP is exposed. The client's `serflan-udp` has no
+  hostPort, and the server's `serflan-udp` is gone. UDP from outside gets no answer. Members stay alive over TCP, and
+  agents may log `network may be misconfigured`.
+cause: |
+  A client-side upgrade, the only kind in Helm 3, sends a strategic merge patch. That patch tells ports apart by number
+  alone, and gossip has TCP and UDP on one number, so one of each pair is dropped or left unchanged.
+caveat: That this was the cause in the original report is likely, and unproven.
+confirm:
+  - run: kubectl describe statefulset/consul-server daemonset/consul-client | grep Ports
+    shows: A gossip port for TCP with no twin for UDP, although `helm get manifest` has both.
+sources:
+  - https://github.com/kubernetes/kubernetes/issues/39188
+  - https://github.com/hashicorp/consul-k8s/issues/1149
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  notes: From 1.0 there are no clients by default, and only the server's port is lost.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  hosts:
+    vm: {}
+  values:
+    connectInject: {enabled: false}
+  install: {apply: client}
+  # The client changes its address first, while the server is up to hear it leave. A server that restarts with it may
+  # keep it alive at the old address, and the new client then stops gossiping over the conflict of names.
+  after:
+    - helm:
+        values:
+          client: {exposeGossipPorts: true}
+    - helm:
+        values:
+          client: {exposeGossipPorts: true}
+          server: {exposeGossipAndRPCPorts: true, ports: {serflan: {port: 9301}}}
+
+fault:
+  kind: state
+  landed:
+    - &tcp
+      command: {host: vm, run: "nc -z -w 2 ((node:control-plane)) 9301 && echo TCP 9301 is open"}
+  recreate:
+    - deletePods: component in (server, client)
+symptom:
+  - object:
+      of: pod component=server
+      expect: "!it.spec.containers[0].ports.exists(p, p.name == 'serflan-udp')"
+      show: &ports "{range .spec.containers[0].ports[*]}{.name}={.hostPort} {end}"
+  - when: minimal || <1.0.0
+    object:
+      of: pod component=client
+      expect: it.spec.containers[0].ports.exists(p, p.name == 'serflan-udp' && !has(p.hostPort))
+      show: *ports
+  - *tcp
+  # The datagram is a gossip ping, which an agent answers with an ack.
+  - command:
+      host: vm
+      run: &ping9301 |
+        bytes=$(printf '\000\201\245SeqNo\001' | nc -u -w 1 ((node:control-plane)) 9301 2>/dev/null | wc -c)
+        echo "$bytes bytes came back from UDP 9301"; [ "$bytes" -gt 0 ]
+      exit: 1
+healthy:
+  - object:
+      of: pod component in (server, client)
+      expect: it.spec.containers[0].ports.exists(p, p.name == 'serflan-udp' && has(p.hostPort))
+      show: *ports
+  - command: {host: vm, run: *ping9301}
+  - when: minimal || <1.0.0
+    command:
+      host: vm
+      run: |
+        bytes=$(printf '\000\201\245SeqNo\001' | nc -u -w 1 ((node:control-plane)) 8301 2>/dev/null | wc -c)
+        echo "$bytes bytes came back from UDP 8301"; [ "$bytes" -gt 0 ]
+
+signatures:
+  udp-probes-failed:
+    match: 'Was able to (?:connect to|reach) \S+ .*network may be misconfigured'
+    strength: weak
+    message: 'Was able to connect over TCP but UDP probes failed, network may be misconfigured'
+  server-port-gone:
+    match: '\bPorts:.* 9301/TCP, 8302/TCP'
+    strength: strong
+    message: 'Ports: 9301/TCP, with no 9301/UDP'
+    reported: true
+    doubt: '\bPorts:.* 9301/UDP'
+  host-port-gone:
+    match: 'Host Ports:.* [89]301/TCP, 0/UDP'
+    strength: strong
+    message: 'Host Ports: 8301/TCP, 0/UDP'
+    reported: true
+
+remedies:
+  - name: Repeat the upgrade
+    claim: no-effect
+    why: The second patch confuses the two ports as the first did.
+    do:
+      - helm: {}
+    undo: []
+  - name: Set the ports with a JSON patch
+    claim: fix
+    why: A JSON patch goes by position, not by number. List the container's ports first; these are for a chart without TLS.
+    do:
+      - patch:
+          object: statefulset/consul-server
+          json: '[{"op": "add", "path": "/spec/template/spec/containers/0/ports/-", "value": {"name": "serflan-udp", "containerPort": 9301, "hostPort": 9301, "protocol": "UDP"}}]'
+          rollout: true
+      - when: <1.0.0
+        patch:
+          object: daemonset/consul-client
+          json: '[{"op": "test", "path": "/spec/template/spec/containers/0/ports/3/name", "value": "serflan-udp"}, {"op": "add", "path": "/spec/template/spec/containers/0/ports/3/hostPort", "value": 8301}]'
+          rollout: true
+      - when: minimal
+        patch:
+          object: daemonset/consul-client
+          json: '[{"op": "add", "path": "/spec/template/spec/containers/0/ports/2/hostPort", "value": 8301}]'
+          rollout: true
+  - name: Upgrade with --force-replace
+    claim: fix
+    why: Objects are replaced whole, and not patched. In Helm 3 the flag is `--force`.
+    do:
+      - helm: {replace: true}
+  - name: Reinstall
+    claim: fix
+    why: A new object is made whole. The servers' volumes stay, but Consul is down in between.
+    do:
+      - uninstall: {}
+      - helm: {}
+  - name: Use server-side apply from the installation on
+    claim: prevention
+    why: The API server tells ports apart by number and protocol. This is Helm 4's default for a new release.
+    install: {apply: server}

@@ -1,0 +1,71 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: hostport-conflict
+title: A server and a client both claim hostPort 8301
+topic: Scheduling and resources
+nature: misconfiguration
+story: After the gossip ports are exposed, a server or a client stays Pending with `didn't have free ports for the requested pod ports`.
+cause: "`client.exposeGossipPorts` and `server.exposeGossipAndRPCPorts` both put gossip on the node's port 8301, and every node has a client."
+confirm:
+  - run: helm get values consul
+    shows: Both expose options on, and no `server.ports.serflan.port`.
+sources:
+  - https://github.com/hashicorp/consul-k8s/issues/980
+  - https://github.com/hashicorp/consul-k8s/issues/2355
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  notes: From 1.0 the servers' gRPC port, 8502, clashes with the clients' too, so moving gossip is not enough.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    client: {enabled: true, exposeGossipPorts: true}
+    server: {exposeGossipAndRPCPorts: true}
+    connectInject: {enabled: false}
+  install: {expect: applied}
+
+fault:
+  kind: state
+  landed:
+    - object:
+        of: pod component in (server, client)
+        expect: it.spec.containers[0].ports.exists(p, has(p.hostPort) && p.hostPort == 8301)
+        show: "hostPorts {.spec.containers[0].ports[*].hostPort}"
+  recreate:
+    - deletePods: component in (server, client)
+symptom:
+  - pod: {pods: "component in (server, client)", signature: no-free-ports}
+healthy:
+  - pod: {pods: "component in (server, client)", condition: Ready}
+  - consul: {pods: component=server, get: nodes}
+
+signatures:
+  no-free-ports:
+    match: 'didn.t have free ports for the requested pod ports|PodFitsHostPorts'
+    strength: strong
+    message: 'node(s) didn''t have free ports for the requested pod ports'
+    about: 'consul'
+    with: 'consul\S*\s+0/\d\s+Pending|exposeGossipAndRPCPorts: true'
+
+remedies:
+  - name: Delete the pods
+    claim: no-effect
+    why: Whichever is scheduled first takes the port, and the other waits.
+    do:
+      - deletePods: component in (server, client)
+  - name: Move the servers' gossip to 9301
+    claim: fix
+    when: minimal || <1.0.0
+    why: Upgrade with server-side apply, or the UDP port is lost (see gossip-udp-lost-on-upgrade).
+    do:
+      - helm: {apply: server, expect: applied, values: {server: {ports: {serflan: {port: 9301}}}}}
+      - deletePods: component in (server, client)
+  - name: Turn the clients off
+    claim: fix
+    when: ">=1.0.0"
+    why: The mesh no longer needs them.
+    do:
+      - helm: {values: {client: {enabled: false}}}

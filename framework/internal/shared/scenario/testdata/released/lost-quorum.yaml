@@ -1,0 +1,87 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: lost-quorum
+title: No leader after most servers are lost for good
+topic: Servers and quorum
+nature: environment
+story: The server that is left logs `Election timeout reached, restarting election` for ever, and every request fails with `No cluster leader`.
+cause: |
+  Raft needs a majority of the voters in its saved configuration. Servers that vanish without leaving stay in it, and
+  only a leader could remove them.
+confirm:
+  - run: kubectl exec consul-server-0 -- consul operator raft list-peers -stale
+    shows: More voters than twice the servers that still have their data.
+sources:
+  - https://github.com/hashicorp/consul/issues/993
+  - https://github.com/hashicorp/consul-helm/issues/377
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    # Newer charts have servers leave when they are stopped, which a lost node never does.
+    server: {replicas: 3, affinity: "", extraConfig: '{"leave_on_terminate": false}'}
+    client: {enabled: false}
+    connectInject: {enabled: false}
+  after:
+    - wait: [consul: {pods: component=server, get: peers, expect: size(it) == 3}]
+    - exec: {pods: component=server, run: consul kv put before-the-loss intact}
+
+fault:
+  kind: state
+  do:
+    - patch: {object: statefulset/consul-server, merge: '{"spec": {"replicas": 1}}'}
+    - delete: persistentvolumeclaim/data-default-consul-server-2
+    - delete: persistentvolumeclaim/data-default-consul-server-1
+  landed:
+    - object: {of: statefulset/consul-server, expect: it.status.replicas == 1, show: "{.status.replicas} server is left"}
+  recreate:
+    - deletePods: component=server
+symptom:
+  - log: {pods: component=server, signature: election-timeout}
+  - consul: {pods: component=server, get: nodes, signature: no-leader}
+healthy:
+  - pod: {pods: component=server, condition: Ready}
+  - consul: {pods: component=server, get: kv, name: before-the-loss, expect: it == 'intact'}
+
+signatures:
+  election-timeout:
+    match: 'Election timeout reached, restarting election'
+    strength: strong
+    message: 'Election timeout reached, restarting election'
+    repeats: 3
+    with: 'agent\.server\.raft: (?:failed to make|unable to get address)|RequestVote RPC to .*:8300'
+    doubt: 'New leader elected|cluster leadership acquired|x509: |tls: |could decrypt the message|anti-affinity'
+  no-leader:
+    match: 'No cluster leader'
+    strength: weak
+    message: 'No cluster leader'
+  voter-gone:
+    match: '(?i:failed to make requestVote RPC).*:8300'
+    strength: weak
+    message: 'failed to make requestVote RPC'
+    reported: true
+    unless: 'x509: '
+
+remedies:
+  - name: Lower bootstrapExpect
+    claim: no-effect
+    why: It only counts for servers that have no Raft data yet.
+    do:
+      - helm: {expect: applied, values: {server: {replicas: 1, bootstrapExpect: 1}}}
+      - deletePods: component=server
+  - name: Recover with peers.json
+    claim: fix
+    why: |
+      The file replaces the saved list of voters, and the data stays. List every server that is left. Writes that had
+      not reached them are lost, so copy the data directory first. Then scale back up.
+    do:
+      - exec:
+          pods: component=server
+          run: |
+            printf '[{"id": "%s", "address": "%s:8300", "non_voter": false}]' "$(cat /consul/data/node-id)" "$POD_IP" >/consul/data/raft/peers.json
+      - deletePods: component=server

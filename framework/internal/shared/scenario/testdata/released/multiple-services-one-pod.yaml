@@ -1,0 +1,69 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: multiple-services-one-pod
+title: A mesh pod hangs in init because two Services select it
+topic: Service mesh
+nature: misconfiguration
+story: The pod's init container prints `There are multiple Consul services registered for this pod when there must only be one`.
+cause: The injector registers the pod once for each Service that selects it, and a pod has one proxy, for one service.
+confirm:
+  - run: kubectl get endpoints -o wide | grep POD_IP
+    shows: More than one Service, for the address of the pod that hangs.
+sources:
+  - https://github.com/hashicorp/consul-k8s/issues/592
+  - https://github.com/hashicorp/consul-k8s/issues/849
+charts:
+  default: 0.49.8
+  applies: ">=0.42.0"
+  why: It needs the real control plane, and the names and values of charts from 0.42.0 on.
+  proven: [0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
+
+fault:
+  kind: state
+  landed:
+    - consul: {pods: component=server, get: services, expect: "'((app))' in it && '((app))-admin' in it"}
+  recreate:
+    - deletePods: app=web
+trigger:
+  - meshApp: {name: web, services: [{}, {suffix: -admin}]}
+symptom:
+  - log: {pods: app=web, signature: multiple-services}
+healthy:
+  - pod: {pods: app=web, condition: Initialized}
+  - consul: {pods: component=server, get: services, expect: "'((app))-sidecar-proxy' in it && !('((app))-admin' in it)"}
+
+signatures:
+  multiple-services:
+    match: 'multiple Consul services registered for this pod'
+    strength: strong
+    message: 'There are multiple Consul services registered for this pod when there must only be one'
+    inSource: ['multiple Consul services registered for this pod']
+  too-many-found:
+    match: 'did not find correct number of services, found: (?:[468]|[1-9]\d)\b'
+    strength: strong
+    message: 'did not find correct number of services, found: 4'
+    reported: true
+  never-registered:
+    match: 'Unable to find registered services'
+    strength: weak
+    message: 'Unable to find registered services; retrying'
+    inSource: ['Unable to find registered services']
+
+remedies:
+  - name: Annotate the second Service with service-ignore
+    claim: no-effect
+    why: The injector reads the Service's endpoints, which inherit its labels and not its annotations.
+    do: &annotated
+      - meshApp: {name: web, services: [{}, {suffix: -admin, annotations: {consul.hashicorp.com/service-ignore: "true"}}]}
+    trigger: *annotated
+  - name: Label the second Service with service-ignore
+    claim: fix
+    why: The injector then leaves that Service out of Consul.
+    do: &labelled
+      - meshApp: {name: web, services: [{}, {suffix: -admin, labels: {consul.hashicorp.com/service-ignore: "true"}}]}
+    trigger: *labelled

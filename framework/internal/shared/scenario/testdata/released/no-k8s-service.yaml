@@ -1,0 +1,72 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: no-k8s-service
+title: A mesh pod hangs in init because no Service selects it
+topic: Service mesh
+nature: misconfiguration
+story: The pod prints `Unable to find registered services; retrying` for ever, and the injector logs no error.
+cause: The injector registers what it finds in a Service's endpoints. A pod that no Service selects is never registered.
+confirm:
+  - run: kubectl get endpoints -o wide | grep POD_IP
+    shows: Nothing, for the address of the pod that hangs.
+sources:
+  - https://github.com/hashicorp/consul-k8s/issues/1899
+  - https://github.com/hashicorp/consul-k8s/issues/844
+charts:
+  default: 0.49.8
+  applies: ">=0.42.0"
+  why: It needs the real control plane, and the names and values of charts from 0.42.0 on.
+  proven: [0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
+
+fault:
+  kind: state
+  landed:
+    - object: {of: service, expect: "it.spec.?selector.?app.orValue('') != 'web'", show: "{.metadata.name} does not select the pod"}
+    - pod: {pods: app=web, condition: PodScheduled}
+  recreate:
+    - deletePods: app=web
+trigger:
+  - meshApp: {name: web, services: []}
+symptom:
+  - log: {pods: app=web, signature: never-registered, times: 5}
+  - log: {pods: component=connect-injector, signature: registration-failed, absent: true}
+healthy:
+  - pod: {pods: app=web, condition: Initialized}
+  - consul: {pods: component=server, get: service, name: ((app))-sidecar-proxy}
+
+signatures:
+  never-registered:
+    match: 'Unable to find registered services'
+    strength: weak
+    message: 'Unable to find registered services; retrying'
+    unless: 'failed to register service|multiple Consul services registered'
+    inSource: ['Unable to find registered services']
+  check-for-service:
+    match: 'Check to ensure a Kubernetes service has been created'
+    strength: weak
+    message: 'Check to ensure a Kubernetes service has been created for this application'
+    reported: true
+    unless: 'failed to register service|multiple Consul services registered'
+  registration-failed:
+    match: 'failed to register service'
+    strength: none
+    message: 'failed to register service'
+
+remedies:
+  - name: Add a Service whose selector misses the pod
+    claim: no-effect
+    why: The name does not matter. The selector must match the pod's labels.
+    do: &wrong
+      - meshApp: {name: web, services: [selector: {app: webapp}]}
+    trigger: *wrong
+  - name: Add a Service that selects the pod
+    claim: fix
+    why: Even a pod that only makes requests needs one.
+    do: &right
+      - meshApp: {name: web}
+    trigger: *right

@@ -1,0 +1,82 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: server-pvc-unbound
+title: Servers stay Pending because their claims have no StorageClass
+topic: Storage
+nature: environment
+story: The server pods are Pending with `pod has unbound immediate PersistentVolumeClaims`, and so are their claims.
+cause: The chart's claims name no StorageClass, and the cluster has no default one, so nothing provides a volume.
+confirm:
+  - run: kubectl get storageclass,pvc
+    shows: No class marked `(default)`, and Pending claims whose STORAGECLASS is empty.
+sources:
+  - https://github.com/hashicorp/consul-k8s/issues/1660
+  - https://github.com/hashicorp/consul-helm/issues/237
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    client: {enabled: false}
+    connectInject: {enabled: false}
+  before:
+    - patch: {object: storageclass/standard, merge: '{"metadata": {"annotations": {"storageclass.kubernetes.io/is-default-class": "false"}}}'}
+  install: {expect: applied}
+
+fault:
+  kind: state
+  landed:
+    - object: {of: persistentvolumeclaim component=server, expect: "!has(it.spec.storageClassName)", show: "{.status.phase}, with no class"}
+  recreate:
+    - deletePods: component=server
+symptom:
+  - pod: {pods: component=server, signature: claim-unbound}
+healthy:
+  - pod: {pods: component=server, condition: Ready}
+  - consul: {pods: component=server, get: nodes}
+
+signatures:
+  claim-unbound:
+    match: 'pod has unbound (?:immediate )?PersistentVolumeClaims|PersistentVolumeClaim is not bound'
+    strength: strong
+    message: 'pod has unbound immediate PersistentVolumeClaims'
+    about: 'consul.*server'
+    with: 'consul\S*-server-\d+\s+(?:0/\d\s+)?Pending'
+    doubt: 'Successfully assigned \S*consul\S*-server-\d|Successfully provisioned volume|consul\S*-server-\d+\s+(?:Bound|\d/\d\s+Running)'
+  no-storage-class:
+    match: 'no persistent volumes available for this claim and no storage class is set'
+    strength: strong
+    message: 'no persistent volumes available for this claim and no storage class is set'
+    about: 'consul.*server'
+    with: 'consul\S*-server-\d+\s+(?:0/\d\s+)?Pending'
+
+remedies:
+  - name: Set server.storageClass alone
+    claim: rejected
+    why: A StatefulSet's claim templates cannot be changed.
+    do:
+      - helm: &class
+          values: {server: {storageClass: standard}}
+    rejection: updates to statefulset spec|field is immutable
+    undo: []
+  - name: Delete the StatefulSet, and set server.storageClass
+    claim: no-effect
+    why: The new pods use the old claims, which still have no class.
+    do:
+      - delete: statefulset/consul-server
+      - helm: {<<: *class, expect: applied}
+    undo:
+      - delete: statefulset/consul-server
+      - helm: {reset: true, expect: applied}
+  - name: Delete the StatefulSet and the Pending claims, and set server.storageClass
+    claim: fix
+    destroysData: true
+    why: Pending claims hold no data. Make sure that none is Bound before you delete them.
+    do:
+      - delete: statefulset/consul-server
+      - delete: persistentvolumeclaim app=consul,component=server
+      - helm: *class

@@ -1,0 +1,86 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: servers-pending-anti-affinity
+title: Servers stay Pending because there are more of them than nodes
+topic: Scheduling and resources
+nature: misconfiguration
+story: One server runs and is not Ready, the others are Pending, and every request fails with `No cluster leader`.
+cause: |
+  The chart keeps servers on different nodes, and before 1.0 it asks for three. On a smaller cluster the rest cannot
+  be scheduled, and the one that runs waits for them before it holds an election.
+confirm:
+  - run: kubectl get events --field-selector reason=FailedScheduling
+    shows: "`didn't match pod anti-affinity rules` for the server pods."
+sources:
+  - https://github.com/hashicorp/consul-helm/issues/13
+  - https://github.com/hashicorp/consul-helm/issues/493
+charts:
+  default: 0.49.8
+  applies: minimal || >=0.42.0
+  why: It is written for the names and values of charts from 0.42.0 on.
+  proven: [minimal, 0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    server: {replicas: 3}
+    client: {enabled: false}
+    connectInject: {enabled: false}
+  install: {expect: applied}
+
+fault:
+  kind: state
+  landed:
+    - object: {of: statefulset/consul-server, expect: it.spec.replicas == 3 && has(it.spec.template.spec.affinity), show: "{.spec.replicas} replicas, with affinity"}
+  recreate:
+    - deletePods: statefulset.kubernetes.io/pod-name=consul-server-0
+symptom:
+  - pod: {pods: component=server, signature: anti-affinity}
+  - anyOf:
+      - consul: {pods: statefulset.kubernetes.io/pod-name=consul-server-0, get: nodes, signature: no-leader}
+      - consul: {pods: statefulset.kubernetes.io/pod-name=consul-server-1, get: nodes, signature: no-leader}
+      - consul: {pods: statefulset.kubernetes.io/pod-name=consul-server-2, get: nodes, signature: no-leader}
+healthy:
+  - pod: {pods: component=server, condition: Ready}
+  - consul: {pods: component=server, get: nodes}
+
+signatures:
+  anti-affinity:
+    match: 'didn.t (?:match pod (?:affinity/)?anti-affinity|satisfy existing pods anti-affinity)'
+    strength: strong
+    message: 'node(s) didn''t match pod anti-affinity rules'
+    about: 'consul.*server'
+    with: 'consul\S*-server-\d+\s+0/\d\s+Pending|describe pods?[ /]\S*consul\S*-server'
+    doubt: 'volume node affinity conflict'
+  no-leader:
+    match: 'No cluster leader'
+    strength: weak
+    message: 'No cluster leader'
+  old-scheduler:
+    match: 'MatchInterPodAffinity'
+    strength: strong
+    message: 'No nodes are available that match all of the predicates: MatchInterPodAffinity'
+    reported: true
+    about: 'consul.*server'
+    with: 'consul\S*-server-\d+\s+0/\d\s+Pending'
+
+remedies:
+  - name: Restart the pods
+    claim: no-effect
+    why: The new ones meet the same rule.
+    do:
+      - deletePods: component=server
+  - name: Run no more servers than nodes
+    claim: fix
+    why: A rolling update waits for pods that are not Ready, so delete them.
+    do:
+      - helm: {expect: applied, values: {server: {replicas: 1}}}
+      - deletePods: component=server
+  - name: Drop the affinity
+    claim: fix
+    why: |
+      The servers then share a node, and fail with it, which suits a test cluster only. The old pod's rule keeps new
+      ones away for as long as it runs, so remove the StatefulSet first. The claims stay.
+    do:
+      - delete: statefulset/consul-server
+      - helm: {values: {server: {affinity: ""}}}

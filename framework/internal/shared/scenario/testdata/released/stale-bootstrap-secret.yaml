@@ -1,0 +1,81 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: stale-bootstrap-secret
+title: A reinstallation on fresh volumes meets the old bootstrap token
+topic: ACLs
+nature: misconfiguration
+story: After Consul is uninstalled, its volumes deleted and the chart installed again, Helm hangs and the ACL job loops on a 403.
+cause: |
+  The ACL job, not Helm, makes the Secret `consul-bootstrap-acl-token`, so an uninstallation leaves it. The next job
+  takes it as proof that ACLs are bootstrapped, and uses a token that the new servers have never seen.
+confirm:
+  - run: kubectl get secret/consul-bootstrap-acl-token pvc/data-default-consul-server-0
+    shows: A Secret that is older than the servers' claims.
+sources:
+  - https://github.com/hashicorp/consul-k8s/issues/1605
+  - https://github.com/hashicorp/consul-helm/issues/460
+charts:
+  default: 0.49.8
+  applies: ">=0.42.0"
+  why: It needs the real control plane, and the names and values of charts from 0.42.0 on.
+  proven: [0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    global: {acls: {manageSystemACLs: true}}
+    client: {enabled: true}
+    connectInject: {enabled: false}
+
+fault:
+  kind: state
+  do:
+    - uninstall: {}
+    - delete: persistentvolumeclaim app=consul,component=server
+    - &hang
+      helm: {expect: hang, within: 3s}
+  landed:
+    - object: {of: secret/consul-bootstrap-acl-token}
+    - event: {pods: component=server, reason: Started}
+    - pod: {pods: component=server, condition: Ready}
+  recreate:
+    - deletePods: component in (server, client)
+symptom:
+  - log: {pods: component=server-acl-init, signature: job-token-rejected, times: 3}
+healthy:
+  - pod: {pods: component=client, condition: Ready}
+  - consul: {pods: component=server, token: ((secret:consul-bootstrap-acl-token/token)), get: authMethods}
+
+signatures:
+  job-token-rejected:
+    match: 'Failure: (?:creating agent policy|calling /agent/self to get datacenter).*(?:403 \(.*ACL not found|ACL system must be bootstrapped)'
+    strength: strong
+    message: 'Failure: creating agent policy - PUT /v1/acl/policy: 403 (ACL not found)'
+    doubt: 'Success: calling /agent/self|Using provided bootstrap token'
+    inSource: ['Failure: %s', 'creating agent policy']
+  no-auth-method:
+    match: '(?:unable to login|ACL auth method login failed).*auth method \S*k8s-component-auth-method\S* not found'
+    strength: weak
+    message: 'auth method "consul-k8s-component-auth-method" not found'
+    reported: true
+    repeats: 3
+    unless: 'Consul login complete|ACL auth method login succeeded'
+
+remedies:
+  - name: Reinstall
+    claim: no-effect
+    why: The Secret stays again.
+    do:
+      - uninstall: {}
+      - *hang
+    undo: []
+  - name: Delete the leftover Secret, and reinstall
+    claim: fix
+    destroysData: true
+    why: |
+      Delete the other `consul-*-acl-token` Secrets too, if there are any. If you may yet restore the old volumes or a
+      snapshot, save the token first: it is the only key to them.
+    do:
+      - uninstall: {}
+      - delete: secret/consul-bootstrap-acl-token
+      - helm: {}

@@ -1,0 +1,74 @@
+# yaml-language-server: $schema=../../../docs/scenario.schema.json
+formatVersion: 1
+id: webhook-blocks-pods
+title: No pod can be created while the injector is down
+topic: Service mesh
+nature: environment
+story: Deployments that have nothing to do with Consul get no pods. Their events say `failed calling webhook "consul-connect-injector.consul.hashicorp.com"`.
+cause: |
+  The API server asks the injector's webhook about every new pod, and the chart tells it to refuse the pod when there
+  is no answer. The injector may be down, or its webhook may have outlived an uninstallation.
+confirm:
+  - run: kubectl get mutatingwebhookconfiguration/consul-connect-injector endpoints/consul-connect-injector
+    shows: The webhook exists, and its Service has no endpoints or is gone.
+sources:
+  - https://github.com/hashicorp/consul-k8s/issues/954
+  - https://github.com/hashicorp/consul-k8s/issues/715
+charts:
+  default: 0.49.8
+  applies: ">=0.42.0"
+  why: It needs the real control plane, and the names and values of charts from 0.42.0 on.
+  proven: [0.49.8]
+  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
+
+lab:
+  values:
+    connectInject: {enabled: true, replicas: 1, transparentProxy: {defaultEnabled: false}}
+
+fault:
+  kind: state
+  do: &down
+    - patch: {object: deployment/consul-connect-injector, merge: '{"spec": {"replicas": 0}}', rollout: true}
+    - wait: [object: {of: pod release=consul, expect: "it.metadata.labels.component != 'connect-injector'"}]
+  landed:
+    - object: {of: deployment/consul-connect-injector, expect: "it.status.?replicas.orValue(0) == 0", show: "{.spec.replicas} replicas"}
+  recreate:
+    - deletePods: app=unrelated
+trigger:
+  - meshApp: {name: unrelated, inject: unset}
+symptom:
+  - event: {of: replicaset app=unrelated, reason: FailedCreate, signature: webhook-failed}
+healthy:
+  - pod: {pods: app=unrelated, condition: Ready}
+
+signatures:
+  webhook-failed:
+    match: 'failed calling (?:admission )?webhook \W{0,4}[\w.-]*connect-injector\.consul\.hashicorp\.com'
+    strength: strong
+    message: 'failed calling webhook "consul-connect-injector.consul.hashicorp.com"'
+    # The call also fails for some seconds after a healthy injector has started.
+    doubt: 'failing open \S*connect-injector|connect-injector\S*\s+1/1\s+Running'
+  resource-webhook-failed:
+    match: 'failed calling webhook \W{0,4}[\w.-]*(?:mutate|validate)-\w+\.consul\.hashicorp\.com'
+    strength: weak
+    message: 'failed calling webhook "mutate-servicedefaults.consul.hashicorp.com"'
+    reported: true
+
+remedies:
+  - name: Annotate the pod with connect-inject false
+    claim: no-effect
+    why: It is the webhook that reads the annotation, and the call to it fails first.
+    do: &annotated
+      - meshApp: {name: unrelated, inject: "false"}
+    trigger: *annotated
+  - name: Bring the injector back
+    claim: fix
+    why: Controllers retry by themselves, after a back-off that grows to minutes.
+    do:
+      - patch: {object: deployment/consul-connect-injector, merge: '{"spec": {"replicas": 1}}', rollout: true}
+    undo: *down
+  - name: Delete the webhook
+    claim: fix
+    why: Do this only if Consul is gone for good. Mesh pods that start afterwards get no proxy, without a word.
+    do:
+      - delete: mutatingwebhookconfiguration/consul-connect-injector

@@ -1,0 +1,125 @@
+package step
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// Plan is what steps would do on one chart, as far as can be told without a lab.
+type Plan struct {
+	Chart  string
+	Target labspec.Target
+	// First holds the values of the first installation.
+	First labspec.Values
+
+	// Releases are the states through which the release goes, the first installation first.
+	Releases []PlannedRelease
+	// Selections are the pods and objects that steps name.
+	Selections []Use[Objects]
+	// Signatures are the names of those that checks assert.
+	Signatures []Use[string]
+	// Apps, Manifests and Secrets are what the steps make themselves.
+	Apps      []string
+	Manifests []*Apply
+	Secrets   []string
+
+	release     access.Release
+	unknownKeys []string
+}
+
+// PlannedRelease is one installation or upgrade. Its values still hold their placeholders.
+type PlannedRelease struct {
+	At Position
+	// Chart is empty for the chart under test.
+	Chart string
+	// Values are all that the release has, and Added those that this step gives.
+	Values, Added labspec.Values
+	// ExpectsFailure marks a release that is meant to be refused.
+	ExpectsFailure bool
+
+	unknownKeys []string
+}
+
+// Undeclared returns those of some keys that no step so far has listed under unknownKeys.
+func (r PlannedRelease) Undeclared(keys []string) []string {
+	return slices.DeleteFunc(keys, func(key string) bool {
+		return slices.ContainsFunc(r.unknownKeys, func(listed string) bool { return strings.HasPrefix(key+".", listed+".") })
+	})
+}
+
+// Use is a value and the step that holds it.
+type Use[T any] struct {
+	At    Position
+	Value T
+}
+
+// planner is a kind of step, or a field of one, that has something to tell a plan.
+type planner interface{ plan(p *Plan, at Position) }
+
+// Add notes what some actions do and what some checks ask.
+func (p *Plan) Add(actions Actions, checks Checks) {
+	p.visit(reflect.ValueOf(actions), Position{})
+	p.visit(reflect.ValueOf(checks), Position{})
+}
+
+// Branch is Add for steps that run in a lab of their own, so that later ones do not inherit their release.
+func (p *Plan) Branch(actions Actions, checks Checks) {
+	release, unknownKeys := p.release, p.unknownKeys
+	p.Add(actions, checks)
+	p.release, p.unknownKeys = release, unknownKeys
+}
+
+func (p *Plan) visit(v reflect.Value, at Position) {
+	if v.IsZero() {
+		return
+	}
+	switch it := v.Interface().(type) {
+	case Action:
+		if at = it.At; !it.When.Holds(p.Chart) {
+			return
+		}
+	case Check:
+		if at = it.At; !it.When.Holds(p.Chart) {
+			return
+		}
+	case planner:
+		it.plan(p, at)
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		p.visit(v.Elem(), at)
+	case reflect.Slice:
+		for i := range v.Len() {
+			p.visit(v.Index(i), at)
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if strings.Contains(field.Tag.Get("check"), "signature") && !value.IsZero() {
+				p.Signatures = append(p.Signatures, Use[string]{at, value.String()})
+			}
+			p.visit(value, at)
+		}
+	default:
+	}
+}
+
+// Makes returns the names of the objects of a kind that the steps make in the release's namespace.
+func (p *Plan) Makes(kind string) (names []string) {
+	if kind == "Secret" {
+		names = slices.Clone(p.Secrets)
+	}
+	for _, manifest := range p.Manifests {
+		objects, _ := manifest.Objects() // validated when the scenario was loaded
+		for _, object := range objects {
+			if object.GetKind() == kind && cmp.Or(object.GetNamespace(), p.Target.Namespace) == p.Target.Namespace {
+				names = append(names, object.GetName())
+			}
+		}
+	}
+	return names
+}
