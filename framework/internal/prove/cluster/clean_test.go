@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/consul-repro/consul-repro/internal/cache"
+	"github.com/consul-repro/consul-repro/internal/cache/cachetest"
 )
 
 // Any run on this engine may clean an orphan first, so these tests look at what remains, not at who removed it.
@@ -31,7 +32,7 @@ func idle(t *testing.T, name, network string, labels map[string]string) string {
 func TestCleanTakesOnlyOrphans(t *testing.T) {
 	needEngine(t)
 	elsewhere := newLab(t)
-	t.Setenv("REPRODUCE_CACHE", t.TempDir())
+	t.Setenv("REPRODUCE_CACHE", cachetest.Dir(t))
 	live, kept, orphan, folderless := newLab(t), newLab(t), newLab(t), newLab(t)
 	must(t, kept.Keep(t.Context()))
 	must(t, os.RemoveAll(folderless.owner.folder))

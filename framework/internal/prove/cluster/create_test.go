@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -150,6 +151,7 @@ func TestFailedCreateLeavesNothing(t *testing.T) {
 	early, loading, imageless := newLab(t), newLab(t), newLab(t)
 	stop := errors.New("told to stop")
 
+	environment := os.Environ()
 	var all errgroup.Group
 	fails := func(want string, create func() error) {
 		all.Go(func() error {
@@ -165,6 +167,9 @@ func TestFailedCreateLeavesNothing(t *testing.T) {
 		defer cancel(nil)
 		go func() { // while kind is still starting nodes
 			_ = poll(ctx, func() error {
+				if !slices.Equal(os.Environ(), environment) {
+					t.Error("the environment changed while kind ran")
+				}
 				_, err := docker.Run(ctx, "inspect", early.Name+"-worker")
 				return err
 			})

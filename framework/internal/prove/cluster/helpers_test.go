@@ -9,7 +9,9 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/localimage"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/internal/cache/cachetest"
 	"github.com/consul-repro/consul-repro/internal/docker"
+	"github.com/consul-repro/consul-repro/internal/offline"
 )
 
 func must(t *testing.T, err error) {
@@ -34,12 +36,12 @@ func needEngine(t *testing.T) {
 	}
 	_, err := docker.Info(t.Context())
 	must(t, err)
-	t.Setenv("REPRODUCE_CACHE", t.TempDir())
+	t.Setenv("REPRODUCE_CACHE", cachetest.Dir(t))
 }
 
 // The tests use the local images where they are built, and the published ones elsewhere.
 func imageSource() images.Options {
-	return images.Options{PreferLocal: true, Offline: os.Getenv("REPRODUCE_OFFLINE") == "1"}
+	return images.Options{PreferLocal: true, Offline: offline.Requested()}
 }
 
 func testSpec(t *testing.T) Spec {

@@ -4,16 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
-	"sync"
+	"slices"
+	"strings"
 
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
-	kind "sigs.k8s.io/kind/pkg/cluster"
-	kindexec "sigs.k8s.io/kind/pkg/exec"
 
+	"github.com/consul-repro/consul-repro/framework/internal/prove/cluster/kindprocess"
 	"github.com/consul-repro/consul-repro/internal/seal"
 )
 
@@ -26,82 +24,39 @@ func (c *Cluster) provision(ctx context.Context, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	restore, err := lendEnvironment(ctx, c.Network)
-	if err != nil {
-		return err
-	}
-	defer restore()
-
-	config := spec.kindConfig(c.Nodes, mounts)
-	running, stopped := context.WithCancel(context.Background())
-	var failure error
-	go func() {
-		defer stopped()
-		failure = kind.NewProvider(kind.ProviderWithDocker()).Create(c.Name,
-			kind.CreateWithV1Alpha4Config(config), kind.CreateWithKubeconfigPath(c.Kubeconfig),
-			kind.CreateWithRetain(true), kind.CreateWithStopBeforeSettingUpKubernetes(true))
-	}()
-
-	// kind has read the environment by the time that a node exists.
-	_ = poll(ctx, func() error {
-		if nodes, _ := list(ctx, "ps", "--all", "--quiet", "--filter", "label="+kindLabel+"="+c.Name); len(nodes) == 0 && running.Err() == nil {
-			return errors.New("no node yet")
-		}
-		restore()
-		return nil
-	})
+	request := kindprocess.Request{Name: c.Name, Kubeconfig: c.Kubeconfig, Config: spec.kindConfig(c.Nodes, mounts)}
+	running, kill := context.WithCancel(context.WithoutCancel(ctx))
+	defer kill()
+	ended := make(chan error, 1)
+	go func() { ended <- kindprocess.StartNodes(running, request, c.kindEnvironment()) }()
 	select {
-	case <-running.Done():
+	case err := <-ended:
+		if err != nil {
+			return fmt.Errorf("kind: %s", lastLines(err.Error()))
+		}
+		return nil
 	case <-ctx.Done():
-		// kind takes no context. It gives up once its nodes are gone, and until then it may start more.
-		bounded, cancel := uninterrupted(ctx)
-		defer cancel()
-		return errors.Join(context.Cause(ctx), poll(bounded, func() error {
-			if running.Err() != nil {
-				return nil
-			}
-			return errors.Join(errors.New("kind has not stopped"), removeContainers(bounded, c.Name))
-		}))
 	}
-	if command := kindexec.RunErrorForError(failure); command != nil {
-		return fmt.Errorf("kind: %w\n%s", failure, lastLines(string(command.Output)))
-	}
-	if failure != nil {
-		return fmt.Errorf("kind: %w", failure)
-	}
-	return nil
+
+	// If kind were killed now, the engine could finish a node after Delete has looked for it. kind gives up by itself
+	// once its nodes are gone, and is killed only if the engine is silent.
+	bounded, cancel := uninterrupted(ctx)
+	defer cancel()
+	return errors.Join(context.Cause(ctx), poll(bounded, func() error {
+		if len(ended) > 0 {
+			return nil
+		}
+		return errors.Join(errors.New("kind has not stopped"), removeContainers(bounded, c.Name))
+	}))
 }
 
-// environment is held while the process's variables are set for one call of kind.
-var environment = make(chan struct{}, 1)
-
-// lendEnvironment names the network to kind, and hides the proxy variables that it would copy into the nodes. kind
-// has no other way to be told. The function that it returns may be called more than once.
-func lendEnvironment(ctx context.Context, network string) (restore func(), err error) {
-	select {
-	case environment <- struct{}{}:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-	// net/http reads the proxy variables once. That must not happen while they are hidden.
-	_, _ = http.ProxyFromEnvironment(&http.Request{URL: &url.URL{}})
-
-	const networkVariable = "KIND_EXPERIMENTAL_DOCKER_NETWORK"
-	saved := map[string]string{}
-	for _, name := range append([]string{networkVariable}, proxyVariables...) {
-		if value, set := os.LookupEnv(name); set {
-			saved[name] = value
-			_ = os.Unsetenv(name)
-		}
-	}
-	_ = os.Setenv(networkVariable, network)
-	return sync.OnceFunc(func() {
-		_ = os.Unsetenv(networkVariable)
-		for name, value := range saved {
-			_ = os.Setenv(name, value)
-		}
-		<-environment
-	}), nil
+// kindEnvironment names the lab's network, and lacks the proxy variables that kind would copy into the nodes.
+func (c *Cluster) kindEnvironment() []string {
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(proxyVariables, name)
+	})
+	return append(env, "KIND_EXPERIMENTAL_DOCKER_NETWORK="+c.Network)
 }
 
 // nodeFolder is mounted at /repro in every node.
