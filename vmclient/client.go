@@ -1,22 +1,15 @@
 package vmclient
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/consul/api"
-	"github.com/moby/moby/api/pkg/stdcopy"
-	"github.com/moby/moby/client"
 
 	"github.com/consul-repro/consul-repro/internal/consulapi"
 )
@@ -51,37 +44,3 @@ func (h *Host) Client(o ClientOptions) (*api.Client, error) {
 	h.mu.Unlock()
 	return consulapi.New(&http.Client{Transport: transport}, fmt.Sprintf("%s://127.0.0.1:%d", scheme, port), o.Token)
 }
-
-// dial connects to a port of the host through busybox's nc, which unlike others ends when its input does.
-func (h *Host) dial(ctx context.Context, port int) (net.Conn, error) {
-	exec, err := h.engine.ExecCreate(ctx, h.container.GetContainerID(), client.ExecCreateOptions{
-		Cmd: []string{"busybox", "nc", "127.0.0.1", strconv.Itoa(port)}, AttachStdin: true, AttachStdout: true, AttachStderr: true,
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reach %s: %w", h.name, err)
-	}
-	attached, err := h.engine.ExecAttach(ctx, exec.ID, client.ExecAttachOptions{})
-	if err != nil {
-		return nil, fmt.Errorf("reach %s: %w", h.name, err)
-	}
-	answers, into := io.Pipe()
-	go func() {
-		var complaint bytes.Buffer
-		_, err := stdcopy.StdCopy(into, &complaint, attached.Reader)
-		if complaint.Len() > 0 {
-			err = errors.New(strings.TrimSpace(complaint.String()))
-		}
-		into.CloseWithError(err)
-	}()
-	return tunnel{Conn: attached.Conn, answers: answers}, nil
-}
-
-// tunnel writes to the input of nc and reads its output.
-type tunnel struct {
-	net.Conn
-	answers *io.PipeReader
-}
-
-func (t tunnel) Read(p []byte) (int, error) { return t.answers.Read(p) }
-
-func (t tunnel) Close() error { return errors.Join(t.answers.Close(), t.Conn.Close()) }

@@ -10,8 +10,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -20,8 +18,6 @@ import (
 	"github.com/containerd/errdefs"
 	"github.com/moby/moby/api/types/container"
 	"github.com/moby/moby/client"
-	"github.com/testcontainers/testcontainers-go"
-	tcexec "github.com/testcontainers/testcontainers-go/exec"
 
 	"github.com/consul-repro/consul-repro/internal/seal"
 )
@@ -34,7 +30,7 @@ type Options struct {
 	Hostname string
 	// Image holds consul and busybox. The default is $REPRODUCE_CONSUL_IMAGE, else the image of
 	// `reproduce images build` if the engine has it, else hashicorp/consul:1.13.9. A missing image is pulled once,
-	// unless REPRODUCE_OFFLINE=1.
+	// unless REPRODUCE_OFFLINE is set to anything but a form of false.
 	Image string
 	// Network is an existing bridge network. The default is Docker's own.
 	Network string
@@ -45,8 +41,8 @@ type Options struct {
 // Host is a running container with at most one Consul agent in it. It is safe for concurrent use.
 type Host struct {
 	name, hostname, ip string
-	engine             client.APIClient
-	container          testcontainers.Container
+	engine             *client.Client
+	id                 string // the container's
 
 	agent      sync.Mutex // held while the agent is started or stopped
 	mu         sync.Mutex
@@ -64,7 +60,7 @@ func Start(ctx context.Context, o Options) (*Host, error) {
 	o.Name = cmp.Or(o.Name, "repro-host-"+strings.ToLower(rand.Text()[:8]))
 	h := &Host{name: o.Name, hostname: cmp.Or(o.Hostname, o.Name)}
 	if err := h.start(ctx, o); err != nil {
-		if h.container != nil {
+		if h.id != "" {
 			bounded, cancel := uninterrupted(ctx)
 			defer cancel()
 			err = errors.Join(err, h.Terminate(bounded))
@@ -79,28 +75,29 @@ func (h *Host) start(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	provider, err := newProvider(ctx, image)
-	if err != nil {
+	if h.engine, err = connect(ctx); err != nil {
 		return err
 	}
-	h.engine = provider.Client()
 
 	// Not cancelled midway: the engine could finish a container of which nobody knows.
 	bounded, cancel := uninterrupted(ctx)
 	defer cancel()
-	h.container, err = provider.CreateContainer(bounded, testcontainers.ContainerRequest{
-		Name: o.Name, Image: image, Labels: maps.Clone(o.Labels),
-		Entrypoint: []string{"sh", "-c", idle, "idle"}, Cmd: []string{seal.Script},
-		ConfigModifier: func(c *container.Config) { c.Image, c.Hostname, c.User = image, h.hostname, "0" },
-		HostConfigModifier: func(c *container.HostConfig) {
-			c.NetworkMode, c.CapAdd = container.NetworkMode(o.Network), []string{"NET_ADMIN"}
-			c.LogConfig.Type = "json-file" // FollowLogs needs a driver that can be read
+	created, err := h.engine.ContainerCreate(bounded, client.ContainerCreateOptions{
+		Name: o.Name,
+		Config: &container.Config{
+			Image: image, Hostname: h.hostname, User: "0", Labels: o.Labels,
+			Entrypoint: []string{"sh", "-c", idle, "idle"}, Cmd: []string{seal.Script},
+		},
+		HostConfig: &container.HostConfig{
+			NetworkMode: container.NetworkMode(o.Network), CapAdd: []string{"NET_ADMIN"},
+			LogConfig: container.LogConfig{Type: "json-file"}, // FollowLogs needs a driver that can be read
 		},
 	})
 	if err != nil {
-		return err
+		return errors.Join(err, h.engine.Close())
 	}
-	if err := h.container.Start(ctx); err != nil {
+	h.id = created.ID
+	if _, err := h.engine.ContainerStart(ctx, h.id, client.ContainerStartOptions{}); err != nil {
 		return err
 	}
 	if _, err := h.shell(ctx, `until [ -e /dev/shm/sealed ]; do sleep 0.02; done`); err != nil {
@@ -108,8 +105,14 @@ func (h *Host) start(ctx context.Context, o Options) error {
 		_ = h.logs(ctx, false, func(_ time.Time, line string) { said = append(said, line) })
 		return fmt.Errorf("not sealed: %w: %s", err, strings.Join(said, "; "))
 	}
-	h.ip, err = h.container.ContainerIP(ctx)
-	return err
+	found, err := h.engine.ContainerInspect(ctx, h.id, client.ContainerInspectOptions{})
+	if err != nil {
+		return err
+	}
+	for _, network := range found.Container.NetworkSettings.Networks { // the seal allows only one
+		h.ip = network.IPAddress.String()
+	}
+	return nil
 }
 
 func uninterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -119,49 +122,6 @@ func uninterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
 // IP returns the host's address on its network.
 func (h *Host) IP() string { return h.ip }
 
-// Exec runs a command as root. It returns the standard output followed by the standard error. A command that ran and
-// failed gives an exit code and no error.
-func (h *Host) Exec(ctx context.Context, argv ...string) (output string, exitCode int, err error) {
-	if len(argv) == 0 {
-		return "", 0, fmt.Errorf("exec on %s: no command is given", h.name)
-	}
-	exitCode, reader, err := h.container.Exec(ctx, argv, tcexec.Multiplexed())
-	if err != nil {
-		return "", 0, fmt.Errorf("exec on %s: %w", h.name, err)
-	}
-	all, err := io.ReadAll(reader)
-	return string(all), exitCode, err
-}
-
-// shell runs a script with args as $1 and on. A failure is an error that holds the output.
-func (h *Host) shell(ctx context.Context, script string, args ...string) (string, error) {
-	out, code, err := h.Exec(ctx, append([]string{"sh", "-ec", script, "sh"}, args...)...)
-	if err == nil && code != 0 {
-		err = errors.New(cmp.Or(strings.TrimSpace(out), fmt.Sprintf("exit status %d", code)))
-	}
-	return out, err
-}
-
-// WriteFile writes a file at an absolute path, and makes its folders.
-func (h *Host) WriteFile(ctx context.Context, path string, data []byte) error {
-	if !strings.HasPrefix(path, "/") {
-		return fmt.Errorf("write %s on %s: the path must be absolute", path, h.name)
-	}
-	if err := h.container.CopyToContainer(ctx, data, path, 0o644); err != nil {
-		return fmt.Errorf("write %s on %s: %w", path, h.name, err)
-	}
-	return nil
-}
-
-// ReadFile returns a file's content.
-func (h *Host) ReadFile(ctx context.Context, path string) ([]byte, error) {
-	out, err := h.shell(ctx, `cat -- "$1"`, path)
-	if err != nil {
-		return nil, fmt.Errorf("read %s on %s: %w", path, h.name, err)
-	}
-	return []byte(out), nil
-}
-
 // Terminate removes the host and its data at once, as if it had lost power. It may be called again.
 func (h *Host) Terminate(ctx context.Context) error {
 	h.mu.Lock()
@@ -169,7 +129,9 @@ func (h *Host) Terminate(ctx context.Context) error {
 		transport.CloseIdleConnections()
 	}
 	h.mu.Unlock()
-	if err := h.container.Terminate(ctx, testcontainers.StopTimeout(0)); err != nil && !errdefs.IsNotFound(err) {
+	defer func() { _ = h.engine.Close() }() // closes only idle connections
+	_, err := h.engine.ContainerRemove(ctx, h.id, client.ContainerRemoveOptions{Force: true, RemoveVolumes: true})
+	if err != nil && !errdefs.IsNotFound(err) {
 		return fmt.Errorf("remove host %s: %w", h.name, err)
 	}
 	return nil

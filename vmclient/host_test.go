@@ -219,9 +219,9 @@ func TestFailedStartLeavesNothing(t *testing.T) {
 	if fmt.Sprint(os.Environ()) != environment {
 		t.Error("Start changed the environment")
 	}
-	t.Setenv("REPRODUCE_OFFLINE", "1")
+	t.Setenv("REPRODUCE_OFFLINE", "true")
 	_, err = vmclient.Start(t.Context(), vmclient.Options{Name: name, Image: name})
-	wantError(t, err, "reproduce images build")
+	wantError(t, err, "forbids a pull (`reproduce images build`")
 	if left := run(t, "ps", "--all", "--quiet", "--filter", "name="+name); left != "" {
 		t.Errorf("left behind: %s", left)
 	}

@@ -27,7 +27,7 @@ func (h *Host) FollowLogs(ctx context.Context, line func(time.Time, string)) err
 }
 
 func (h *Host) logs(ctx context.Context, follow bool, line func(time.Time, string)) error {
-	stream, err := h.engine.ContainerLogs(ctx, h.container.GetContainerID(),
+	stream, err := h.engine.ContainerLogs(ctx, h.id,
 		client.ContainerLogsOptions{ShowStdout: true, ShowStderr: true, Timestamps: true, Follow: follow})
 	if err != nil {
 		return err
