@@ -46,5 +46,7 @@ ip route replace "$dead/32" dev "$dev" scope link
 ip neigh replace "$dead" lladdr $dead_mac dev "$dev" nud permanent 2>/dev/null || arp -i "$dev" -s "$dead" $dead_mac
 ip route replace "$gateway/32" via "$dead" dev "$dev"
 ip route replace default via "$dead" dev "$dev"
+# podman's default route has a metric, so the new one has been added beside it.
+ip route del default via "$gateway" dev "$dev" 2>/dev/null || true
 
 [ "$(default_route)" = "$dead $dev" ] || fail "the default route did not change"

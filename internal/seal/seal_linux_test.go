@@ -142,6 +142,30 @@ func TestOnlyThePublishedPortAnswers(t *testing.T) {
 	}
 }
 
+// podman gives a container such a route.
+func TestDefaultRouteWithAMetric(t *testing.T) {
+	t.Parallel()
+	for name, command := range map[string]func(*testing.T) *exec.Cmd{
+		"iproute2": func(*testing.T) *exec.Cmd { return script("6443") },
+		"busybox":  busyboxScript,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.box.sh("ip route del default; ip route add default via 192.0.2.1 metric 100")
+			outside := w.outside.inbox("198.51.100.2:53")
+			if !w.box.delivers(outside, toArrive) {
+				t.Fatal("the unsealed control does not leak")
+			}
+			if err := w.box.run(command(t)); err != nil {
+				t.Fatal(err)
+			}
+			if w.box.delivers(outside, toVanish) {
+				t.Error("a datagram reaches the outside")
+			}
+		})
+	}
+}
+
 func TestIPv6IsRemoved(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
