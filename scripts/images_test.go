@@ -15,6 +15,7 @@ func TestImagesAreBuiltOnlyWhereThePublishedOnesAreOutOfReach(t *testing.T) {
 	for name, c := range map[string]struct {
 		charts, registry int
 		offline, build   string
+		noCommand, fails bool
 		want             string
 	}{
 		"both answer":         {charts: 200, registry: 401, want: "offline=\n"},
@@ -24,7 +25,12 @@ func TestImagesAreBuiltOnlyWhereThePublishedOnesAreOutOfReach(t *testing.T) {
 		"no chart repository": {charts: down, registry: 401, want: "images build\noffline=\n"},
 		"neither":             {charts: down, registry: down, want: "images build\noffline=1\n"},
 		"offline":             {charts: 200, registry: 401, offline: "1", want: "images build\noffline=1\n"},
-		"the build fails":     {charts: down, registry: down, build: "exit 3", want: "images build\n"},
+
+		"the build fails":             {charts: down, registry: down, build: "exit 3", want: "images build\noffline=\n"},
+		"the build fails, offline":    {offline: "1", build: "exit 3", want: "images build\noffline=1\n"},
+		"the build fails, no charts":  {charts: down, registry: 401, build: "exit 3", want: "images build\noffline=\n"},
+		"the build fails, no command": {offline: "1", build: "exit 3", noCommand: true, fails: true, want: "images build\n"},
+		"the build is interrupted":    {offline: "1", build: "exit 130", fails: true, want: "images build\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			serve := func(status int) string {
@@ -51,12 +57,15 @@ func TestImagesAreBuiltOnlyWhereThePublishedOnesAreOutOfReach(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			cmd := exec.Command("bash", "-c", string(script), "images.sh", "sh", "-c", "echo offline=$REPRODUCE_OFFLINE")
+			cmd := exec.Command("bash", "-c", string(script), "images.sh")
+			if !c.noCommand {
+				cmd.Args = append(cmd.Args, "sh", "-c", "echo offline=$REPRODUCE_OFFLINE")
+			}
 			cmd.Env = []string{
 				"PATH=" + bin + ":" + os.Getenv("PATH"), "HOME=" + bin, "REPRODUCE=reproduce", "REPRODUCE_OFFLINE=" + c.offline,
 				"REPRODUCE_PROBE_CHARTS=" + serve(c.charts), "REPRODUCE_PROBE_REGISTRY=" + serve(c.registry),
 			}
-			if out, err := cmd.Output(); string(out) != c.want || (err != nil) != (c.build != "") {
+			if out, err := cmd.Output(); string(out) != c.want || (err != nil) != c.fails {
 				t.Errorf("want %q; have %q, %v", c.want, out, err)
 			}
 		})
