@@ -75,7 +75,8 @@ func readManifest(saved io.ReadSeeker) (manifest, error) {
 	}
 	for _, name := range append([]string{entries[0].Config}, entries[0].Layers...) {
 		if !members[path.Clean(name)] {
-			return manifest{}, fmt.Errorf("the archive lacks %s", name)
+			return manifest{}, fmt.Errorf("the archive lacks %s: Docker's containerd image store can leave out a layer that "+
+				"another image brought first, so `docker rmi` this image and those that share its layers, and pull it again", name)
 		}
 	}
 	_, err := saved.Seek(0, io.SeekStart)

@@ -88,6 +88,10 @@ func (o Options) candidates(img result.Image) ([]string, error) {
 		// An image that came by docker load has lost its digest.
 		return []string{ref, tag}, err
 	}
+	if release, needed := communityRelease(img.Wanted); needed && err == nil {
+		substitute, err := o.mirrored(release)
+		return []string{ref, substitute}, err
+	}
 	return []string{ref}, err
 }
 
