@@ -50,7 +50,7 @@ jobs:
         env:
           CGO_ENABLED: "0"
           REPRODUCE_OUT: ${{ github.workspace }}/repro-out
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: failure()
         with:
           name: runs-${{ matrix.arch }}

@@ -78,7 +78,7 @@ jobs:
           CHARTS: ${{ matrix.charts }}
           SCENARIOS: ${{ matrix.scenarios }}
           SHARD: ${{ matrix.shard }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ strategy.job-index }}
@@ -97,7 +97,7 @@ jobs:
       - uses: actions/setup-go@v6
         with: {go-version-file: go.mod}
       - run: go build -o bin/reproduce ./cmd/reproduce
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           merge-multiple: true
@@ -106,7 +106,7 @@ jobs:
         if: ${{ !cancelled() }}
       - run: cat repro-out/nightly/report.md >>"$GITHUB_STEP_SUMMARY"
         if: ${{ !cancelled() }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report
