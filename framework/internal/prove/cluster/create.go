@@ -53,7 +53,7 @@ func (c *Cluster) create(ctx context.Context, spec Spec, images []Image) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	var client kubernetes.Interface
-	placed := sync.OnceValue(func() error { return c.placeImages(ctx, images) })
+	place := sync.OnceValues(func() ([]placedImage, error) { return c.placeImages(ctx, spec, images) })
 	defer func() { _ = os.RemoveAll(c.imagesFolder()) }() // or a kept lab would hold their space
 	started := make(chan struct{})                        // closed once client is set
 	for _, n := range c.Nodes {
@@ -63,10 +63,11 @@ func (c *Cluster) create(ctx context.Context, spec Spec, images []Image) error {
 			}
 			if slices.Contains(workloads, n) {
 				group.Go(func() error {
-					if err := placed(); err != nil {
+					placed, err := place()
+					if err != nil {
 						return err
 					}
-					return n.importImages(ctx)
+					return n.importImages(ctx, placed)
 				})
 			}
 			if n.isControlPlane() {

@@ -56,6 +56,25 @@ spec:
     - {name: main, image: IMAGE, command: [dd, if=/dev/zero, of=/dev/null, bs=200M, count=1], resources: {limits: {memory: 32Mi}}}
 `
 
+// apiObjects need parts of Kubernetes that no speed-up may take away.
+const apiObjects = `
+{apiVersion: v1, kind: Namespace, metadata: {name: strict, labels: {pod-security.kubernetes.io/enforce: restricted}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: things.repro.test}
+spec:
+  group: repro.test
+  scope: Namespaced
+  names: {kind: Thing, plural: things}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: once}
+spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: IMAGE, command: ["true"]}]}}}
+`
+
 // see runs a script on a node until it succeeds with want in its output.
 func see(t *testing.T, n Node, script, want string) {
 	t.Helper()
@@ -111,6 +130,29 @@ kubectl wait --for=condition=Ready --timeout=2m pod/server pod/client`, objects,
 	t.Run("pods find and reach each other across nodes", func(t *testing.T) {
 		see(t, control, fromClient+"curl -sS -m 2 server"+leader, "8300")
 		see(t, control, fromClient+"nslookup web.service.consul. || true", "NXDOMAIN")
+	})
+	t.Run("a pod has the same files as the engine's image", func(t *testing.T) {
+		const large = `find /bin/ /lib/ /usr/ -type f -size +1000k | sort | while read f; do stat -c "%n %a %u %Y" $f; md5sum $f; done`
+		want := run(t, "run", "--rm", "--network", "none", "--entrypoint", "sh", image.Ran, "-c", large)
+		have, err := control.shell(t.Context(), fromClient+`sh -c "$1"`, large)
+		if err != nil || have != want || !strings.Contains(want, "/bin/consul") {
+			t.Errorf("have %v and\n%s\nwant\n%s", err, have, want)
+		}
+	})
+	t.Run("the API serves custom resources, Jobs, garbage collection, Pod Security and token review", func(t *testing.T) {
+		_, err := control.shell(t.Context(), `echo "$1" | kubectl apply -f -
+kubectl wait --for=condition=Established --timeout=2m crd/things.repro.test
+kubectl wait --for=condition=Complete --timeout=2m job/once
+kubectl delete --cascade=foreground --timeout=2m job/once`, strings.ReplaceAll(apiObjects, "IMAGE", image.Wanted))
+		must(t, err)
+		const create = " | kubectl create -o yaml -f - 2>&1 || true"
+		see(t, control, "echo '{apiVersion: repro.test/v1, kind: Thing, metadata: {name: a}, typo: 1}'"+create, `unknown field "typo"`)
+		see(t, control, "kubectl explain things", "repro.test")
+		see(t, control, "kubectl get pods -l job-name=once 2>&1", "No resources found")
+		see(t, control, "kubectl -n strict run a --image=a 2>&1 || true", "violates PodSecurity")
+		see(t, control, `echo "{apiVersion: authentication.k8s.io/v1, kind: TokenReview, spec: {token: $(kubectl create token default)}}"`+create,
+			"system:serviceaccount:default:default")
+		see(t, control, "kubectl get endpoints server", ":8500")
 	})
 	t.Run("the kernel enforces a memory limit", func(t *testing.T) {
 		see(t, control, "kubectl get pod greedy -o jsonpath='{..terminated.exitCode}'", "137")

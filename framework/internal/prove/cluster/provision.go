@@ -70,6 +70,13 @@ func (c *Cluster) writeBootFiles(spec Spec) ([]v1alpha4.Mount, error) {
 	}
 	files := spec.lightFiles()
 	files["seal.sh"], files["boot.sh"] = seal.Script, bootScript
+	if !spec.RealTime {
+		cert, err := newServingCert()
+		if err != nil {
+			return nil, err
+		}
+		files[servingCertFile] = cert
+	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
 			return nil, err

@@ -40,62 +40,6 @@ func (s Spec) validate() error {
 	return nil
 }
 
-// speedUp changes when things happen, and never what happens.
-type speedUp struct {
-	description string
-	patch       string
-}
-
-// Patches name no API version, so kind fits their extraArgs to kubeadm's v1beta3 or v1beta4.
-func (s Spec) speedUps() []speedUp {
-	if s.RealTime {
-		return nil
-	}
-	version, err := semver.NewVersion(s.Kubernetes)
-	if err != nil {
-		return nil
-	}
-	ecdsa := "featureGates: {PublicKeysECDSA: true}"
-	if version.Minor() >= 36 { // kind then writes v1beta4
-		ecdsa = "encryptionAlgorithm: ECDSA-P256"
-	}
-	all := []speedUp{
-		{"Kubernetes' own keys are ECDSA, not RSA", "kind: ClusterConfiguration\n" + ecdsa},
-		{"kubeadm does not restart the kubelet to rotate its certificate", "kind: InitConfiguration\nskipPhases: [preflight, kubelet-finalize]"},
-		{lightDescription, lightPatch},
-		{"the controller manager and the scheduler hold no leader election", `
-kind: ClusterConfiguration
-controllerManager: {extraArgs: {leader-elect: "false"}}
-scheduler: {extraArgs: {leader-elect: "false"}}`},
-		{"the controller manager may send 200 requests a second", `
-kind: ClusterConfiguration
-controllerManager: {extraArgs: {kube-api-qps: "200", kube-api-burst: "400"}}`},
-		{"etcd elects itself within 250ms, and does not wait for the disk", `
-kind: ClusterConfiguration
-etcd: {local: {extraArgs: {unsafe-no-fsync: "true", heartbeat-interval: "50", election-timeout: "250"}}}`},
-		{"unbound volume claims are retried every 2s", `
-kind: ClusterConfiguration
-controllerManager: {extraArgs: {pvclaimbinder-sync-period: 2s}}`},
-	}
-	if version.Minor() < 32 {
-		return all
-	}
-	backOff := "kind: KubeletConfiguration\ncrashLoopBackOff: {maxContainerRestartPeriod: 2s}"
-	if version.Minor() < 35 { // on by default from then
-		backOff += "\nfeatureGates: {KubeletCrashLoopBackOffMax: true}"
-	}
-	return append(all, speedUp{"a crashed container restarts within 2s", backOff})
-}
-
-// SpeedUps describes the ways in which the cluster will be quicker than one in the field.
-func SpeedUps(s Spec) []string {
-	var descriptions []string
-	for _, up := range s.speedUps() {
-		descriptions = append(descriptions, up.description)
-	}
-	return descriptions
-}
-
 // kindConfig describes the cluster to kind, which also turns disk eviction and image collection off.
 func (s Spec) kindConfig(nodes []Node, mounts []v1alpha4.Mount) *v1alpha4.Cluster {
 	config := &v1alpha4.Cluster{
@@ -118,7 +62,7 @@ controllerManager: {extraArgs: {allocate-node-cidrs: "false"}}`},
 		patch("kind: KubeProxyConfiguration\noomScoreAdj: 0")
 	}
 	for _, up := range s.speedUps() {
-		patch(up.patch)
+		config.KubeadmConfigPatches = append(config.KubeadmConfigPatches, up.patches...)
 	}
 	for _, n := range nodes {
 		role := v1alpha4.WorkerRole

@@ -48,3 +48,28 @@ func TestSpeedUpsFollowTheSpec(t *testing.T) {
 		}
 	}
 }
+
+func TestSpeedUpsThatNeedAVersionOrTheLocalImage(t *testing.T) {
+	for _, c := range []struct {
+		spec       Spec
+		lean, thin bool
+	}{
+		{Spec{Kubernetes: "1.24.17"}, false, false},
+		{Spec{Kubernetes: "1.34.11"}, true, false},
+		{Spec{Kubernetes: "1.34.3", LocalImage: true}, true, true},
+		{Spec{Kubernetes: "1.34.3", LocalImage: true, RealTime: true}, false, false},
+		{Spec{Kubernetes: "1.35.8"}, false, false},
+	} {
+		patches := strings.Join(c.spec.kindConfig(nil, nil).KubeadmConfigPatches, "\n")
+		said := strings.Join(SpeedUps(c.spec), "\n")
+		for _, setting := range []string{"watch-cache", "DynamicResourceAllocation", "controllers:", "housekeeping-interval"} {
+			if strings.Contains(patches, setting) != c.lean {
+				t.Errorf("%+v: want %s to be set: %v", c.spec, setting, c.lean)
+			}
+		}
+		if strings.Contains(said, "watch cache") != c.lean || strings.Contains(said, "large files") != c.thin ||
+			strings.Contains(patches, servingCertFile) == c.spec.RealTime {
+			t.Errorf("%+v says:\n%s\nand patches:\n%s", c.spec, said, patches)
+		}
+	}
+}
