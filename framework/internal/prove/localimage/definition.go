@@ -68,7 +68,11 @@ var definitions = []definition{
 	{
 		ref: Consul, dir: "images/consul", variant: "extract", hook: "extract",
 		program: program{name: "consul", pkg: "github.com/hashicorp/consul", target: "bin/consul"},
-		config:  []string{"ENV " + searchPath + " CHECKPOINT_DISABLE=1", `ENTRYPOINT ["docker-entrypoint.sh"]`},
+		// Debian's jq 1.6 takes seven times as long to start, and the minimal chart's scripts start it all the time.
+		conda: []condaPackage{{
+			"jq-1.7.1-hd590300_0.conda", "a04a1603e405ea9ae5c4a492a8e361086cb441a91ef7299bd4bf3eca0b485b6d", "usr/bin", []string{"bin/jq"},
+		}},
+		config: []string{"ENV " + searchPath + " CHECKPOINT_DISABLE=1", `ENTRYPOINT ["docker-entrypoint.sh"]`},
 	},
 }
 
