@@ -2,8 +2,9 @@
 export CGO_ENABLED = 0
 export REPRODUCE = bin/reproduce
 
-# How many labs run side by side. Three suit 2 cores.
-LABS ?= 3
+# How many labs run side by side. The default is what the machine holds.
+LABS ?= $(REPRODUCE_LABS)
+export REPRODUCE_LABS := $(LABS)
 ROUNDS ?= 3
 FUZZ_RUNS ?= 5000
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
@@ -12,10 +13,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TRIMPATH ?= -trimpath
 
 UNIT = $$(go list ./... | grep -v /scenarios/)
-CORE = $(addprefix ./,$(dir $(shell grep -l 'func TestCore' scenarios/*/*_test.go)))
-PROVE = scripts/images.sh go test -count=1 -timeout 30m -p $(LABS) -parallel 1
+CORE = $(addprefix ./,$(dir $(shell grep -l 'func TestCore' scenarios/*/*/*_test.go)))
+PROVE = scripts/images.sh go test -count=1 -timeout 40m -p 3
+INOTIFY = $(REPRODUCE) doctor --chart minimal | grep -A1 '^warn *inotify' || true
 
-.PHONY: help build engine images demo test unit core e2e bench lint fuzz pages dist
+.PHONY: help build engine images demo test unit race core e2e bench lint fuzz pages dist
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -33,15 +35,21 @@ images: engine build ## Build the local images, even where the published ones ca
 demo: engine build ## Set up, and reproduce one failure
 	@scripts/images.sh $(REPRODUCE) --scenario acl-token-deleted
 
-test: unit core ## Set up, and run the unit tests and the core scenarios
+test: race unit core ## Set up, and run the unit tests and the core scenarios
 
 unit: engine build ## Run the unit tests, those that need Docker too
-	scripts/images.sh go test -timeout 20m $(UNIT)
+	helm=$$(scripts/tool.sh helm) && kubectl=$$(scripts/tool.sh kubectl) && SHELLCHECK=$$(scripts/tool.sh shellcheck) \
+	  PATH=$${helm%/*}:$${kubectl%/*}:$$PATH scripts/images.sh go test -timeout 30m $(UNIT)
 
-core: engine build ## Run the core scenarios, LABS at a time
+race: ## Run the tests that need no Docker, under the race detector
+	CGO_ENABLED=1 go test -race -short $(UNIT)
+
+core: engine build ## Run the core scenarios
+	@$(INOTIFY)
 	$(PROVE) -run Core $(CORE)
 
-e2e: engine build ## Run every scenario, LABS at a time
+e2e: engine build ## Run every scenario
+	@$(INOTIFY)
 	$(PROVE) ./scenarios/...
 
 bench: engine build ## Time acl-token-deleted against a plain script, ROUNDS times each

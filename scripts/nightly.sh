@@ -8,7 +8,7 @@ usage: scripts/nightly.sh jobs | check | shard I/N | report | all
 
   jobs        print the job list, as JSON for GitHub's matrix
   check       check the scenarios against the rendered charts
-  shard I/N   run one shard into $OUT/shards
+  shard I/N   run one shard into $OUT/shards, with helm and kubectl from PATH
   report      merge $OUT/shards into $OUT/report.{html,xml,md,json}
   all         each of those, one shard after another, in place of the last results
 
@@ -16,6 +16,7 @@ usage: scripts/nightly.sh jobs | check | shard I/N | report | all
   SCENARIOS   default: all
   SHARDS      default 12
   CHART_REPO  default: HashiCorp's repository
+  SOURCE      a git clone of consul-k8s, in which check looks for the messages; default: none
   OUT         default repro-out/nightly
   REPRODUCE   default bin/reproduce
 END
@@ -29,8 +30,8 @@ selection=(--chart "${CHARTS:-lines:>=0.49}" --scenario "${SCENARIOS:-}" --chart
 
 case "${1:-}/$#" in
 jobs/1) exec "$reproduce" matrix "${selection[@]}" --jobs "$shards" ;;
-check/1) exec "$reproduce" check "${selection[@]}" ;;
-shard/2) exec "$reproduce" matrix "${selection[@]}" --shard "$2" --out "$out/shards" ;;
+check/1) exec "$reproduce" check "${selection[@]}" --source "${SOURCE:-}" ;;
+shard/2) exec "$reproduce" matrix "${selection[@]}" --shard "$2" --as-printed --out "$out/shards" ;;
 report/1)
   # This stands when no shard left a file, so that the job summary is never silent or stale.
   mkdir -p "$out"

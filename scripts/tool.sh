@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: scripts/tool.sh golangci-lint|actionlint|helm|kubectl
+# usage: scripts/tool.sh golangci-lint|actionlint|helm|kubectl|shellcheck
 # Prints the path of a tool at its pinned version: the one on PATH if it is that version, else one installed once in
 # the cache.
 set -euo pipefail
@@ -10,7 +10,8 @@ golangci-lint) version=2.12.2 package=github.com/golangci/golangci-lint/v2/cmd/g
 actionlint) version=1.7.12 package=github.com/rhysd/actionlint/cmd/actionlint ;;
 helm) version=4.2.0 package=helm.sh/helm/v4/cmd/helm conda=kubernetes-helm ask=version ;;
 kubectl) version=1.34.3 package='' conda=kubernetes-client ask='version --client' ;;
-*) echo "usage: scripts/tool.sh golangci-lint|actionlint|helm|kubectl" >&2 && exit 2 ;;
+shellcheck) version=0.11.0 package='' ;;
+*) echo "usage: scripts/tool.sh golangci-lint|actionlint|helm|kubectl|shellcheck" >&2 && exit 2 ;;
 esac
 
 # shellcheck disable=SC2086

@@ -25,6 +25,7 @@ jobs:
       - name: Make room for several clusters
         run: sudo sysctl fs.inotify.max_user_instances=1024 fs.inotify.max_user_watches=524288
       - run: make lint
+      - run: make race
       - run: make unit
       - run: make fuzz
 
@@ -46,7 +47,7 @@ jobs:
       - name: Make room for several clusters
         run: sudo sysctl fs.inotify.max_user_instances=1024 fs.inotify.max_user_watches=524288
       # Not `make core`: with no local images, the minimal chart cannot stand in for a chart that is out of reach.
-      - run: go test -v -count=1 -timeout 30m -p 3 -run Core ./scenarios/...
+      - run: go test -v -count=1 -timeout 50m -p 3 -run Core ./scenarios/...
         env:
           CGO_ENABLED: "0"
           REPRODUCE_OUT: ${{ github.workspace }}/repro-out

@@ -52,8 +52,12 @@ jobs:
       - uses: actions/setup-go@v6
         with: {go-version-file: go.mod}
       - run: go build -o bin/reproduce ./cmd/reproduce
+      # Only read, for the messages that scenarios expect of each release.
+      - uses: actions/checkout@v5
+        with: {repository: hashicorp/consul-k8s, path: repro-out/source, fetch-depth: 0, persist-credentials: false}
       - run: scripts/nightly.sh check
         env:
+          SOURCE: repro-out/source
           CHARTS: ${{ fromJSON(needs.plan.outputs.jobs).include[0].charts }}
 
   shard:
@@ -72,6 +76,8 @@ jobs:
       - run: go build -o bin/reproduce ./cmd/reproduce
       - name: Make room for several clusters
         run: sudo sysctl fs.inotify.max_user_instances=1024 fs.inotify.max_user_watches=524288
+      - name: Install Helm 4, for the printed commands
+        run: dirname "$(scripts/tool.sh helm)" >>"$GITHUB_PATH"
       - run: scripts/nightly.sh shard "$SHARD"
         timeout-minutes: 150 # before the job's limit, so that the finished cells are still uploaded
         env:

@@ -14,6 +14,7 @@ import (
 	kind "sigs.k8s.io/kind/pkg/cluster"
 
 	"github.com/consul-repro/consul-repro/framework/scenariotest"
+	"github.com/consul-repro/consul-repro/internal/cache/cachetest"
 	"github.com/consul-repro/consul-repro/internal/seal"
 )
 
@@ -30,7 +31,7 @@ func TestTwoCommandsAndGoTestBesideTheUsersCluster(t *testing.T) {
 	must(t, err)
 
 	t.Setenv("KUBECONFIG", kubeconfig)
-	t.Setenv("REPRODUCE_CACHE", t.TempDir()) // all three fill it at once
+	t.Setenv("REPRODUCE_CACHE", cachetest.Dir(t)) // all three fill it at once
 	t.Setenv("REPRODUCE_CHART", "minimal")
 	commands := []*process{start(t, nil), start(t, nil)}
 	id, path := writeScenario(t)
@@ -63,7 +64,7 @@ func usersCluster(t *testing.T, kubeconfig string) string {
 		t.Fatalf("the run names no node image: %+v", images)
 	}
 
-	name, dir := "repro-mine-"+strings.ToLower(rand.Text()[:6]), t.TempDir()
+	name, dir := "repro-mine-"+strings.ToLower(rand.Text()[:6]), cachetest.Dir(t)
 	must(t, os.WriteFile(filepath.Join(dir, "seal.sh"), []byte(seal.Script), 0o644))
 	must(t, os.WriteFile(filepath.Join(dir, "seal.conf"), []byte("[Service]\nExecStartPre=/bin/sh /seal/seal.sh 6443\n"), 0o644))
 	engine(t, "network", "create", name)

@@ -26,7 +26,14 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
 		main()
 	}
-	cache, err := os.MkdirTemp("", "repro-cache-")
+	// An engine in a virtual machine may be able to mount only the home folder.
+	cache, err := os.UserCacheDir()
+	if err == nil {
+		err = os.MkdirAll(cache, 0o700)
+	}
+	if err == nil {
+		cache, err = os.MkdirTemp(cache, "consul-repro-test-")
+	}
 	if err == nil {
 		err = os.Setenv("REPRODUCE_CACHE", cache)
 	}

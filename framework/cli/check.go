@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/chartcheck"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/evidence"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
@@ -30,6 +31,8 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 	ids := cmd.Flags().StringSlice("scenario", nil, "the `scenarios`, by id or path, or core; the default is all")
 	repo := cmd.Flags().String("chart-repo", "", "another chart repository, or a folder of chart archives (`URL|DIR`)")
 	source := cmd.Flags().String("source", "", "a git `clone` of consul-k8s, with its tags")
+	record := cmd.Flags().String("record", "", "check the catalogue in this `folder`, and write what fits to each scenario's evidence.yaml")
+	cmd.MarkFlagsMutuallyExclusive("record", "scenario")
 	format := outputFlag(cmd, "text", "json")
 	_ = cmd.RegisterFlagCompletionFunc("scenario", a.completeScenario) // the flag exists
 
@@ -38,6 +41,9 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 			return errors.New("--chart is missing")
 		}
 		scenarios, _, err := a.chooseScenarios(*ids)
+		if *record != "" && err == nil {
+			scenarios, err = catalogToRecord(*record, *source)
+		}
 		if err != nil {
 			return err
 		}
@@ -54,6 +60,13 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 		} else if err != nil {
 			return labError(err)
 		}
+		for i := 0; *record != "" && i < len(reports); i++ {
+			s := scenarios[reports[i].Scenario]
+			evidence.AddCheck(s, reports[i])
+			if err := evidence.Save(s); err != nil {
+				return labError(err)
+			}
+		}
 		if format.value == "json" {
 			err = writeJSON(a.stdout, map[string][]chartcheck.Report{"checks": reports})
 		} else {
@@ -65,6 +78,18 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 		return labError(err)
 	}
 	return cmd
+}
+
+func catalogToRecord(dir, source string) (map[string]*scenario.Scenario, error) {
+	if source == "" {
+		return nil, errors.New("--record needs --source, since a chart counts as checked only with its messages")
+	}
+	catalog, err := scenario.LoadPath(dir)
+	byID := map[string]*scenario.Scenario{}
+	for _, s := range catalog {
+		byID[s.ID] = s
+	}
+	return byID, err
 }
 
 func checkAll(ctx context.Context, checker chartcheck.Checker, scenarios map[string]*scenario.Scenario, refs []string) (reports []chartcheck.Report, err error) {

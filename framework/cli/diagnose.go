@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -49,13 +47,10 @@ All inputs are taken as one case. It needs no Docker. The exit code is 0 if some
 	return cmd
 }
 
-var installedChart = regexp.MustCompile(`^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)
-
 func (a *app) diagnose(ctx context.Context, inputs []string, given string, target labspec.Target) (*diagnose.Report, error) {
-	// helm list shows a chart as "consul-0.49.4".
-	chart := strings.TrimPrefix(strings.TrimPrefix(given, "consul-"), "v")
-	if given != "" && chart != labspec.Minimal && !installedChart.MatchString(chart) {
-		return nil, fmt.Errorf("--chart %q is not a chart version such as 0.49.4; `helm list` shows yours", given)
+	chart, err := installedChart(given)
+	if err != nil {
+		return nil, err
 	}
 	catalog, err := a.catalog()
 	if err != nil {

@@ -20,7 +20,7 @@ It pulls no image and changes no setting. It exits 3 if a run cannot work.`,
 	kubernetes := cmd.Flags().String("kubernetes", "", "the `version` of Kubernetes; the default is 1.34")
 	format, lab := outputFlag(cmd, "text", "json"), addLabFlags(cmd)
 	// These are accepted, so that a run's flags can be pasted, and make no difference here.
-	for _, name := range []string{"values", "real-time", "release", "namespace", "global-name"} {
+	for _, name := range []string{"values", "real-time", "as-printed", "release", "namespace", "global-name"} {
 		cmd.Flag(name).Hidden = true
 	}
 

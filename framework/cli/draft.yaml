@@ -12,12 +12,10 @@ cause: |
   A client agent passes requests on to a server, and the StatefulSet of the servers has no pod.
 # For the reader's own cluster. These commands are never run.
 confirm:
-  - run: kubectl get statefulset consul-server
+  - run: kubectl -n ((namespace)) get statefulset ((prefix))-server
     shows: 0/0 under READY.
 charts:
   default: 0.49.4
-  # After a run has ended as expected, list its chart here.
-  proven: []
 
 # 1. The lab: Helm values, and if need be workers and hosts outside the cluster.
 lab:
@@ -29,10 +27,10 @@ lab:
 fault:
   kind: state
   do:
-    - patch: {object: statefulset/consul-server, merge: '{"spec": {"replicas": 0}}'}
+    - patch: {object: statefulset/((prefix))-server, merge: '{"spec": {"replicas": 0}}'}
   # What shows that the fault took effect. It must not pass before.
   landed:
-    - object: {of: statefulset/consul-server, expect: it.spec.replicas == 0, show: 'replicas: {.spec.replicas}'}
+    - object: {of: statefulset/((prefix))-server, expect: it.spec.replicas == 0, show: 'replicas: {.spec.replicas}'}
 
 # 3. The symptom, which must not pass before the fault.
 symptom:

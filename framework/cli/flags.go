@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,12 +71,23 @@ func (f *nameFlags) target() (labspec.Target, error) {
 	return labspec.NewTarget(f.release, f.namespace, f.globalName)
 }
 
+var chartVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)
+
+// installedChart reads the --chart of a user's own cluster, which helm list shows as "consul-0.49.4".
+func installedChart(given string) (string, error) {
+	chart := strings.TrimPrefix(strings.TrimPrefix(given, "consul-"), "v")
+	if given != "" && chart != labspec.Minimal && !chartVersion.MatchString(chart) {
+		return "", fmt.Errorf("--chart %q is not a chart version such as 0.49.4; `helm list` shows yours", given)
+	}
+	return chart, nil
+}
+
 // labFlags are the flags of every command that makes labs.
 type labFlags struct {
-	repo, registry  string
-	replace, values []string
-	realTime        bool
-	names           *nameFlags
+	repo, registry      string
+	replace, values     []string
+	realTime, asPrinted bool
+	names               *nameFlags
 }
 
 func addLabFlags(cmd *cobra.Command) *labFlags {
@@ -85,6 +97,7 @@ func addLabFlags(cmd *cobra.Command) *labFlags {
 	cmd.Flags().StringArrayVar(&f.replace, "image", nil, "replace the node, consul, control-plane or envoy image (`ROLE=REF`)")
 	cmd.Flags().StringArrayVarP(&f.values, "values", "f", nil, "a `file` of your own Helm values, laid over the scenario's")
 	cmd.Flags().BoolVar(&f.realTime, "real-time", false, "turn the lab's speed-ups off")
+	cmd.Flags().BoolVar(&f.asPrinted, "as-printed", false, "apply each fix by its printed commands, with the helm and kubectl on PATH")
 	return f
 }
 
@@ -93,7 +106,7 @@ func (f *labFlags) options(a *app) (o run.Options, err error) {
 	o = run.Options{
 		Source:   chart.Source{Repo: f.repo, Offline: a.offline},
 		Images:   images.Options{Registry: f.registry, Offline: a.offline},
-		RealTime: f.realTime, Release: f.names.release, Namespace: f.names.namespace, GlobalName: f.names.globalName,
+		RealTime: f.realTime, AsPrinted: f.asPrinted, Release: f.names.release, Namespace: f.names.namespace, GlobalName: f.names.globalName,
 	}
 	if _, err := f.names.target(); err != nil {
 		return o, err

@@ -34,7 +34,7 @@ func (a *app) listCommand() *cobra.Command {
 			entries := []listed{}
 			for _, s := range catalog {
 				entries = append(entries, listed{
-					s.ID, s.Title, page.Topic(s), s.Nature, s.Core, s.Charts.Default, append([]string{}, s.Charts.Proven...),
+					s.ID, s.Title, page.Topic(s), s.Nature, s.Core, s.Charts.Default, s.Proven(),
 				})
 			}
 			return labError(writeJSON(a.stdout, entries))

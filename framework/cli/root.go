@@ -15,11 +15,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/lab"
-	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/internal/offline"
 )
 
 // Main runs the command with the process's arguments and returns its exit code.
@@ -63,13 +63,14 @@ func (a *app) main(ctx context.Context, args []string) int {
 	root := a.runCommand()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().StringArrayVar(&a.catalogs, "catalog", nil, "a `folder` of further scenarios; may be repeated")
-	root.PersistentFlags().BoolVar(&a.offline, "offline", run.Offline(), "contact nothing (also REPRODUCE_OFFLINE=1)")
+	root.PersistentFlags().BoolVar(&a.offline, "offline", offline.Requested(), "contact nothing (also REPRODUCE_OFFLINE=1)")
 	for _, command := range []func() *cobra.Command{
 		a.bisectCommand,
 		a.checkCommand,
 		a.cleanCommand,
 		a.diagnoseCommand,
 		a.doctorCommand,
+		a.evidenceCommand,
 		a.imagesCommand,
 		a.listCommand,
 		a.matrixCommand,

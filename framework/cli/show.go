@@ -18,9 +18,14 @@ func (a *app) showCommand() *cobra.Command {
 		Args:              needs("a scenario's id or path", cobra.ExactArgs(1)),
 		ValidArgsFunction: a.completeScenario,
 	}
+	given := cmd.Flags().String("chart", "", "show only the remedies for this chart `version`")
 	names := addNameFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		target, err := names.target()
+		if err != nil {
+			return err
+		}
+		chart, err := installedChart(*given)
 		if err != nil {
 			return err
 		}
@@ -37,7 +42,7 @@ func (a *app) showCommand() *cobra.Command {
 				width = min(width, columns)
 			}
 		}
-		_, err = io.WriteString(a.stdout, page.Text(s, a.invocation()+" --scenario "+shellescape.Quote(args[0]), width))
+		_, err = io.WriteString(a.stdout, page.Text(s, chart, a.invocation()+" --scenario "+shellescape.Quote(args[0]), width))
 		return labError(err)
 	}
 	return cmd

@@ -8,14 +8,15 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
+	"github.com/consul-repro/consul-repro/internal/offline"
 )
 
 // fromEnvironment reads the options for one run of a scenario.
 func fromEnvironment(id string) (o run.Options, err error) {
 	o = run.Options{
 		Chart:  os.Getenv("REPRODUCE_CHART"),
-		Source: chart.Source{Repo: os.Getenv("REPRODUCE_CHART_REPO"), Offline: run.Offline()},
-		Images: images.Options{Registry: os.Getenv("REPRODUCE_REGISTRY"), Offline: run.Offline()},
+		Source: chart.Source{Repo: os.Getenv("REPRODUCE_CHART_REPO"), Offline: offline.Requested()},
+		Images: images.Options{Registry: os.Getenv("REPRODUCE_REGISTRY"), Offline: offline.Requested()},
 	}
 	replace := strings.Fields(strings.ReplaceAll(os.Getenv("REPRODUCE_IMAGE"), ",", " "))
 	if o.Images.Replace, err = images.ParseReplace(replace); err != nil {

@@ -30,8 +30,6 @@ charts:
 
     0.49.5 to 0.49.8 keep the hook and a startup probe, and are safe only from this fault. On 0.49.8, an injector that
     crashed and then failed its startup probe lost its token in the same way.
-  proven: [minimal, 0.48.0, 0.49.4, 0.49.5, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   values:

@@ -20,8 +20,6 @@ charts:
   default: 0.49.8
   applies: ">=0.42.0"
   why: It needs the real control plane, and the names and values of charts from 0.42.0 on.
-  proven: [0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   values:
@@ -99,10 +97,11 @@ remedies:
       - helm: {}
   - name: Reset the bootstrap, if no management token is left
     claim: fix
-    why: The data and the other tokens stay. Write the file on the server that is the leader.
+    why: The data and the other tokens stay. Only the leader reads the file, and only while its index is current.
     do:
       - exec:
           pods: component=server
+          each: true
           run: |
             consul acl bootstrap 2>&1 | sed -n 's/.*reset index: \([0-9]*\).*/\1/p' >/consul/data/acl-bootstrap-reset
       - *job

@@ -17,8 +17,6 @@ charts:
   default: 0.49.8
   applies: minimal || >=0.42.0
   why: It is written for the names and values of charts from 0.42.0 on.
-  proven: [minimal, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   hosts:

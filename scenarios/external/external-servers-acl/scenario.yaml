@@ -28,8 +28,6 @@ charts:
     It was reported on chart 0.20 with Consul 1.7. Up to chart 0.31 the pod's init container registers the service,
     so the 403 is in its log. From 1.0 there are no clients, and an injector that has no token
     never becomes Ready, so mesh pods are not even created.
-  proven: [minimal, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   hosts:
@@ -152,16 +150,19 @@ remedies:
   - name: Let the chart manage ACLs on the outside servers
     claim: fix
     why: |
-      The chart's job makes the auth methods, with a management token that you supply. `httpsPort` must be 8500 for a
-      server that speaks plain HTTP. From chart 1.0, set `externalServers.grpcPort` too. Pods that were injected before
+      The chart's job makes the auth methods, with a management token that you supply. `httpsPort` is 8500 here, for a
+      server that speaks plain HTTP; with TLS it is 8501. From chart 1.0, set `externalServers.grpcPort` too. Pods that were injected before
       do not log in, so recreate them.
     do:
       - *token
       - helm:
           values:
             global: *acls
-            externalServers: {enabled: true, hosts: [((host:server))], httpsPort: 8500, k8sAuthMethodHost: "https://((node:control-plane)):6443"}
-      - {when: minimal || <1.0.0, deletePods: app=web}
+            externalServers: {enabled: true, hosts: [((host:server))], httpsPort: 8500, k8sAuthMethodHost: ((api-server))}
+      - &recreateApps
+        when: minimal || <1.0.0
+        instruction: Recreate the mesh pods that hang.
+        deletePods: app=web
   - name: Make the auth method and the tokens by hand
     claim: fix
     when: minimal || <1.0.0
@@ -191,13 +192,14 @@ remedies:
           metadata: {name: ((prefix))-reviewer}
           roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: ((prefix))-reviewer}
           subjects: [{kind: ServiceAccount, name: ((prefix))-reviewer, namespace: ((namespace))}]
-      - wait: [object: {of: secret/((prefix))-reviewer, expect: has(it.data)}]
+      - instruction: Wait until Kubernetes has put a token in the Secret `((prefix))-reviewer`.
+        wait: [object: {of: secret/((prefix))-reviewer, expect: has(it.data)}]
       - exec:
           host: server
           run: |
             export CONSUL_HTTP_TOKEN='((token:root))'
             consul acl auth-method create -name by-hand -type kubernetes \
-              -kubernetes-host 'https://((node:control-plane)):6443' \
+              -kubernetes-host '((api-server))' \
               -kubernetes-ca-cert '((secret:((prefix))-reviewer/ca.crt))' \
               -kubernetes-service-account-jwt '((secret:((prefix))-reviewer/token))'
             consul acl binding-rule create -method by-hand -bind-type service -bind-name '${serviceaccount.name}'
@@ -213,4 +215,4 @@ remedies:
             connectInject:
               overrideAuthMethodName: by-hand
               aclInjectToken: {secretName: injector-token, secretKey: token}
-      - deletePods: app=web
+      - *recreateApps

@@ -18,8 +18,6 @@ charts:
   default: 0.49.8
   applies: minimal || >=0.42.0
   why: It is written for the names and values of charts from 0.42.0 on.
-  proven: [minimal, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   values:
@@ -68,8 +66,8 @@ remedies:
   - name: Remove the servers' saved keyrings, and restart them
     claim: fix
     why: |
-      Do it on every server. The Raft data stays. To change a key without an outage next time, use `consul keyring`
+      The Raft data stays. To change a key without an outage next time, use `consul keyring`
       to install, use and remove keys, and then update the Secret.
     do:
-      - exec: {pods: component=server, run: rm /consul/data/serf/local.keyring /consul/data/serf/remote.keyring}
+      - exec: {pods: component=server, each: true, run: rm /consul/data/serf/local.keyring /consul/data/serf/remote.keyring}
       - restart: statefulset/((prefix))-server

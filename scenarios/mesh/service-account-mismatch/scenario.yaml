@@ -20,8 +20,6 @@ charts:
   default: 0.49.8
   applies: ">=0.42.0"
   why: It needs the real control plane, and the names and values of charts from 0.42.0 on.
-  proven: [0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   values:
@@ -91,5 +89,6 @@ remedies:
     claim: fix
     why: The token is then for the service that the pod registers.
     do: &named
-      - meshApp: {name: web}
+      - instruction: Create a ServiceAccount with the name of the application's Service, and set it as `serviceAccountName` in the pod template.
+        meshApp: {name: web}
     trigger: *named

@@ -26,7 +26,6 @@ charts:
   why: From 1.0 mesh pods talk to the servers, and use no hostPort.
   occurs: minimal || <1.0.0
   notes: "`client.hostNetwork` exists since 0.22.0."
-  proven: [minimal, 0.49.8]
 
 lab:
   values:

@@ -27,8 +27,6 @@ charts:
   applies: minimal || >=0.49.7 <1.0.0 || >=1.0.8 <1.1.0 || >=1.1.3 <1.2.0 || >=1.2.1
   why: The other charts have no global.acls.resources with which to set the limit.
   notes: Chart 0.25.0 raised the default limit to 50Mi.
-  proven: [minimal, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   values:

@@ -18,8 +18,6 @@ charts:
   default: 0.49.8
   applies: minimal || >=0.42.0
   why: It is written for the names and values of charts from 0.42.0 on.
-  proven: [minimal, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   values:
@@ -79,13 +77,18 @@ remedies:
     claim: fix
     destroysData: true
     why: |
-      The file replaces the saved list of voters, and the data stays. List every server that is left. Writes that had
-      not reached them are lost, so copy the data directory first. Then scale back up.
+      The file replaces the saved list of voters, and the data stays. Writes that had not reached the servers that are
+      left are lost, so copy their data directories first.
     do:
-      - exec:
+      - instruction: |
+          On every server that is left, write the same `/consul/data/raft/peers.json`. It has one entry for each of them:
+          `[{"id": "NODE_ID", "address": "POD_IP:8300", "non_voter": false}]`. A server's id is in `/consul/data/node-id`.
+        exec:
           pods: component=server
           run: |
             printf '[{"id": "%s", "address": "%s:8300", "non_voter": false}]' "$(cat /consul/data/node-id)" "$POD_IP" >/consul/data/raft/peers.json
       - deletePods: component=server
-      - wait: [pod: {pods: component=server, condition: Ready}]
-      - patch: {object: statefulset/((prefix))-server, merge: '{"spec": {"replicas": 3}}', rollout: true}
+      - instruction: Wait until the servers that are left are Ready.
+        wait: [pod: {pods: component=server, condition: Ready}]
+      - instruction: Scale the StatefulSet back to its full number of servers.
+        patch: {object: statefulset/((prefix))-server, merge: '{"spec": {"replicas": 3}}', rollout: true}

@@ -16,8 +16,6 @@ charts:
   default: 0.49.8
   applies: minimal || >=0.42.0
   why: It is written for the names and values of charts from 0.42.0 on.
-  proven: [minimal, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   values:
@@ -63,7 +61,7 @@ remedies:
     why: A StatefulSet's claim templates cannot be changed.
     do:
       - helm: &class
-          values: {server: {storageClass: standard}}
+          values: {server: {storageClass: ((storage-class))}}
     rejection: updates to statefulset spec|field is immutable
   - name: Delete the StatefulSet, and set server.storageClass
     claim: no-effect
@@ -74,8 +72,10 @@ remedies:
   - name: Delete the StatefulSet and the Pending claims, and set server.storageClass
     claim: fix
     destroysData: true
-    why: Pending claims hold no data. Make sure that none is Bound before you delete them.
+    why: Pending claims hold no data, but the commands delete every claim of the release's servers.
     do:
+      - instruction: Make sure that none of the servers' claims is Bound.
+        wait: [object: {of: persistentvolumeclaim component=server, expect: it.status.phase == 'Pending'}]
       - delete: statefulset/((prefix))-server
       - delete: persistentvolumeclaim component=server
       - helm: *class

@@ -23,8 +23,6 @@ charts:
   applies: minimal || >=0.48.0
   why: It needs server.exposeService.
   notes: From 1.0 the chart has no clients by default. With them on, their hostPort 8502 clashes with the servers' too.
-  proven: [minimal, 0.49.8]
-  checked: [1.0.11, 1.1.18, 1.2.9, 1.3.9, 1.4.10, 1.5.9, 1.6.10, 1.7.13, 1.8.16, 1.9.11, 2.0.3]
 
 lab:
   workers: 2
@@ -54,6 +52,9 @@ lab:
         type: NodePort
         nodePort: {https: 31501, grpc: 31503, serf: 32301, rpc: 31300}
     connectInject: {enabled: false}
+  eras:
+    # One server shows the mechanism. The published chart has two, so that the fix is also shown to survive their rolling update.
+    - {when: minimal, workers: 1, values: {server: {replicas: 1}}}
   before:
     - secret: {name: gossip, data: {key: ((gossip-key:lan))}}
   after:
@@ -64,27 +65,22 @@ lab:
           consul acl policy create -name vm -rules 'node "vm" { policy = "write" } node_prefix "" { policy = "read" } service_prefix "" { policy = "read" }'
           consul acl token create -policy-name vm -secret '((token:vm))'
     # The control is a flat network, in which the VM has routes to the pods.
-    - exec:
-        host: vm
-        run: |
-          ip route add 10.244.1.0/24 via ((node:worker1))
-          ip route add 10.244.2.0/24 via ((node:worker2))
+    - exec: {host: vm, run: ip route add 10.244.1.0/24 via ((node:worker1))}
+    - {when: published, exec: {host: vm, run: ip route add 10.244.2.0/24 via ((node:worker2))}}
 
 fault:
   kind: state
   do:
-    - exec: {host: vm, run: ip route del 10.244.1.0/24 && ip route del 10.244.2.0/24}
+    - exec: {host: vm, run: "ip route | awk '/^10.244./ { print $1 }' | xargs -n 1 ip route del"}
   landed:
     - command: {host: vm, run: "! ip route | grep 10.244. && echo the VM has no route to the pods"}
     # With no server to resolve a token, only the agent's own recovery token may list members.
     - &atPodAddresses
       consul: {host: vm, token: ((token:local)), get: members, expect: "it.exists(m, m.Name.startsWith('((prefix))-server') && m.Addr.startsWith('10.244.'))"}
   recreate:
-    - deletePods: component=server
-    - &ready
-      wait:
-        - pod: {pods: component=server, condition: Ready, count: 2}
-        - {when: minimal || <1.0.0, pod: {pods: component=client, condition: Ready, count: 2}}
+    - {when: minimal || <1.0.0, deletePods: component=server}
+    - {when: ">=1.0.0", restart: statefulset/((prefix))-server}
+    - wait: [pod: {pods: "component in (server, client)", condition: Ready}]
 trigger:
   - agent: {host: vm}
 symptom:
@@ -127,6 +123,9 @@ signatures:
     strength: none
     message: 'node(s) didn''t have free ports for the requested pod ports'
 
+# The rolling update of two servers takes minutes.
+timing: {timeout: 8m}
+
 remedies:
   - name: Give the VM a new token
     claim: no-effect
@@ -140,7 +139,7 @@ remedies:
     claim: different-failure
     why: The VM cannot reach them, so now it does not even get its certificate.
     do:
-      - agent: {host: vm, config: {retry_join: [((pod:((prefix))-server-0)), ((pod:((prefix))-server-1))], ports: {server: 8300}}}
+      - agent: {host: vm, config: {retry_join: [((pod:((prefix))-server-0))], ports: {server: 8300}}}
     instead: &unjoined
       - log: {host: vm, signature: join-failed}
   - name: Join the RPC port
@@ -155,8 +154,7 @@ remedies:
     why: A server and a client on one node then claim the same hostPort. See hostport-conflict.
     do:
       - helm: {expect: applied, within: 2s, values: {client: {exposeGossipPorts: true}, server: {exposeGossipAndRPCPorts: true}}}
-      - &agents
-        deletePods: component in (server, client)
+      - deletePods: component in (server, client)
     instead:
       - pod: {pods: "component in (server, client)", signature: no-free-ports}
   - name: Advertise node addresses, with the servers' gossip on 9301
@@ -164,16 +162,14 @@ remedies:
     why: |
       Agents then advertise their node's address, which the VM can reach. The serf NodePort stops working, since it
       targets 8301, so the VM joins the nodes on 9301. Upgrade with server-side apply: a client-side upgrade loses the
-      UDP ports (see gossip-udp-lost-on-upgrade). Two servers lose their quorum either way, so restart the agents
-      together: a rolling update gets there too, but takes minutes while the old addresses age out.
+      UDP ports (see gossip-udp-lost-on-upgrade). The rolling update takes minutes while the old addresses age out,
+      and two servers have no quorum meanwhile. Do not restart the servers together to save time: where they have
+      `leave_on_terminate`, as on newer charts, one can come back outside the Raft configuration.
     do:
       - helm:
           apply: server
-          expect: applied
-          within: 2s
           values:
             client: {exposeGossipPorts: true}
             server: {exposeGossipAndRPCPorts: true, ports: {serflan: {port: 9301}}}
-      - *agents
-      - *ready
-      - agent: {host: vm, config: {retry_join: ["((node:worker1)):9301", "((node:worker2)):9301"], ports: {server: 8300}}}
+      - instruction: In each VM's configuration, set `retry_join` to the addresses of the servers' nodes with port 9301, and `ports.server` to 8300. Restart its agent.
+        agent: {host: vm, config: {retry_join: ["((node:worker1)):9301"], ports: {server: 8300}}}

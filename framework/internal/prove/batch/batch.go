@@ -97,15 +97,15 @@ func (b *Batch) Cost(cell matrix.Cell) int {
 			labs++
 		}
 	}
-	return labs * (1 + s.Lab.Workers)
+	return labs * (1 + s.Workers(cell.Chart))
 }
 
 // Labs is how many labs the machine holds at once, and so how many cells are worth starting. With no engine it is 1, and
 // each cell says what is wrong.
 func (b *Batch) Labs(ctx context.Context) (int, error) {
-	labs, err := budget.LabsFromEnvironment()
 	engine, _ := docker.Info(ctx)
-	return budget.New(engine.NCPU, engine.MemTotal, cmp.Or(b.Options.Labs, labs)).Labs(), err
+	room, err := budget.ForEngine(engine, b.Options.Labs)
+	return room.Labs(), err
 }
 
 var notInNames = regexp.MustCompile(`[^\w.]+`)

@@ -11,17 +11,22 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/consul-repro/consul-repro/internal/docker"
 )
 
 const (
 	// A lab's control plane counts as two shares of the machine, and each worker as one.
 	sharesPerLab = 2
-	// A lab that has started mostly waits, so a core carries four. A share takes about this much memory.
-	sharesPerCore  = 4 * sharesPerLab
-	memoryPerShare = 400 << 20
+	// A lab that has started mostly waits, so a core carries three. A share takes about this much memory, and this
+	// many of the inotify instances of which Linux gives each user only so many.
+	sharesPerCore   = 3 * sharesPerLab
+	memoryPerShare  = 400 << 20
+	inotifyPerShare = 20
 
 	retry = 200 * time.Millisecond
 )
@@ -35,31 +40,41 @@ type Budget struct {
 	byLabs bool
 }
 
-// New returns the budget of an engine with some cores and bytes of memory. labs, unless 0, replaces what those allow.
-func New(cores int, memory int64, labs int) Budget {
+// machine is what limits the labs. Inotify is the most instances that a user may have, or 0 if that is not known.
+type machine struct {
+	Cores, Inotify int
+	Memory         int64
+}
+
+// ForEngine returns the budget of the machine on which an engine runs. labs, unless 0, is how many labs it is to hold in
+// any case; the default for that is REPRODUCE_LABS.
+func ForEngine(engine docker.Engine, labs int) (Budget, error) {
+	if text := os.Getenv("REPRODUCE_LABS"); labs == 0 && text != "" {
+		var err error
+		if labs, err = strconv.Atoi(text); err != nil || labs < 1 || labs > 1000 {
+			return Budget{}, fmt.Errorf("REPRODUCE_LABS is %q: want a number of labs from 1 to 1000", text)
+		}
+	}
+	limit, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_instances") // only Linux has it
+	inotify, _ := strconv.Atoi(strings.TrimSpace(string(limit)))
+	return newBudget(machine{Cores: engine.NCPU, Memory: engine.MemTotal, Inotify: inotify}, labs), nil
+}
+
+func newBudget(m machine, labs int) Budget {
+	shares := min(m.Cores*sharesPerCore, int(m.Memory/4*3/memoryPerShare))
+	if m.Inotify > 0 {
+		shares = min(shares, m.Inotify/inotifyPerShare)
+	}
 	b := Budget{
 		// Not in the cache, since runs with different caches still share the machine.
 		dir:    filepath.Join(os.TempDir(), fmt.Sprint("consul-repro-budget-", os.Getuid())),
-		shares: max(min(cores*sharesPerCore, int(memory/4*3/memoryPerShare)), sharesPerLab),
-		starts: max(cores, 1),
+		shares: max(shares, sharesPerLab),
+		starts: max(m.Cores, 1),
 	}
 	if labs > 0 {
 		b.shares, b.byLabs = labs*sharesPerLab, true
 	}
 	return b
-}
-
-// LabsFromEnvironment reads REPRODUCE_LABS, which is 0 if it is not set.
-func LabsFromEnvironment() (int, error) {
-	text := os.Getenv("REPRODUCE_LABS")
-	if text == "" {
-		return 0, nil
-	}
-	labs, err := strconv.Atoi(text)
-	if err != nil || labs < 1 || labs > 1000 {
-		return 0, fmt.Errorf("REPRODUCE_LABS is %q: want a number of labs from 1 to 1000", text)
-	}
-	return labs, nil
 }
 
 // Labs is how many labs of one node fit at once.

@@ -14,22 +14,26 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/consul-repro/consul-repro/internal/docker"
 )
 
 func TestSize(t *testing.T) {
 	const gib = 1 << 30
 	for _, c := range []struct {
-		cores       int
-		memory      int64
+		machine
 		given, want int
-	}{{2, 24 * gib, 0, 8}, {16, 4 * gib, 0, 3}, {1, gib / 2, 0, 1}, {0, 0, 0, 1}, {2, 24 * gib, 1, 1}, {1, gib, 20, 20}} {
-		if have := New(c.cores, c.memory, c.given).Labs(); have != c.want {
+	}{
+		{machine{2, 1024, 24 * gib}, 0, 6}, {machine{16, 0, 4 * gib}, 0, 3}, {machine{16, 128, 64 * gib}, 0, 3}, {machine{1, 0, gib / 2}, 0, 1},
+		{machine{}, 0, 1}, {machine{2, 0, 24 * gib}, 1, 1}, {machine{1, 128, gib}, 20, 20},
+	} {
+		if have := newBudget(c.machine, c.given).Labs(); have != c.want {
 			t.Errorf("%+v: have %d labs", c, have)
 		}
 	}
 	for _, bad := range []string{"0", "-1", "many"} {
 		t.Setenv("REPRODUCE_LABS", bad)
-		if _, err := LabsFromEnvironment(); err == nil || !strings.Contains(err.Error(), "REPRODUCE_LABS") {
+		if _, err := ForEngine(docker.Engine{}, 0); err == nil || !strings.Contains(err.Error(), "REPRODUCE_LABS") {
 			t.Errorf("%s: have %v", bad, err)
 		}
 	}

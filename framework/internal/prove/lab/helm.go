@@ -57,7 +57,7 @@ func (l *Lab) Helm(ctx context.Context, release access.Release) error {
 	l.installed = append(l.installed, release)
 
 	var quicken postrenderer.PostRenderer
-	if !l.spec.Cluster.RealTime {
+	if !l.spec.PlainChart {
 		quicken = &l.speedUps
 	}
 	config, wait := l.helm(release.HookTimeout), []kube.WaitOption{kube.WithWaitContext(ctx)}

@@ -37,7 +37,9 @@ type Spec struct {
 	Images []result.Image
 	// Charts holds each chart that a step may install, and under "" the one under test.
 	Charts map[string]*chart.Chart
-	Masker *mask.Masker
+	// PlainChart installs charts as they render, with no speed-up.
+	PlainChart bool
+	Masker     *mask.Masker
 }
 
 // Lab can be read, probed and changed.
@@ -98,10 +100,11 @@ func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) 
 	return l, nil
 }
 
-// makeNamespace makes the release's namespace, unless it exists.
+// makeNamespace makes the release's namespace, and at once the account without which it would refuse pods.
 func (l *Lab) makeNamespace(ctx context.Context) error {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: l.spec.Target.Namespace}}
-	return client.IgnoreAlreadyExists(l.objects.Create(ctx, namespace))
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace.Name, Name: "default"}}
+	return errors.Join(client.IgnoreAlreadyExists(l.objects.Create(ctx, namespace)), client.IgnoreAlreadyExists(l.objects.Create(ctx, account)))
 }
 
 func (l *Lab) archives() (all []cluster.Image) {

@@ -90,7 +90,7 @@ func (s *speedUps) quickenContainer(container map[string]any) {
 		unstructured.RemoveNestedField(container, "resources", "limits", "cpu")
 		s.note(lifted)
 	}
-	if probe, ok := container["readinessProbe"].(map[string]any); ok && container["name"] == "consul" {
+	if probe, ok := container["readinessProbe"].(map[string]any); ok && container["name"] == "consul" && probe["exec"] != nil {
 		probe["initialDelaySeconds"], probe["periodSeconds"], probe["timeoutSeconds"] = 0, 4, 5
 		s.note("agents' readiness probes start at once, run every 4s and may take 5s")
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 func TestSpeedUpsListOnlyWhatApplied(t *testing.T) {
-	const agent = `{kind: StatefulSet, spec: {template: {spec: {containers: [{name: consul, readinessProbe: {periodSeconds: 3},
+	const agent = `{kind: StatefulSet, spec: {template: {spec: {containers: [{name: consul, readinessProbe: {exec: {}, periodSeconds: 3},
   livenessProbe: {periodSeconds: 17}, resources: {limits: {cpu: 100m, memory: 25Mi}}}]}}}}`
 	config := func(name string, servers int) string {
 		return fmt.Sprintf(`{kind: ConfigMap, metadata: {name: %s}, data: {server.json: '{"bootstrap_expect": %d}'}}`, name, servers)

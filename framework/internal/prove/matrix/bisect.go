@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
 
@@ -102,7 +103,7 @@ func search(versions []string, judge func(string) (result.Verdict, bool)) (Line,
 			line.After, untried = point, untried[:i]
 		}
 	}
-	slices.SortFunc(line.Skipped, func(a, b Point) int { return compareVersions(a.Chart, b.Chart) })
+	slices.SortFunc(line.Skipped, func(a, b Point) int { return labspec.CompareCharts(a.Chart, b.Chart) })
 	switch {
 	case line.Answer == Agrees:
 	case line.Before == Point{}:

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // mostCells keeps a slip such as --repeat 1000000 from filling the memory.
@@ -57,8 +59,8 @@ func Plan(axes Axes, shards int, cost func(Cell) int) ([]Planned, error) {
 }
 
 func compareCells(a, b Cell) int {
-	return cmp.Or(cmp.Compare(a.Scenario, b.Scenario), compareVersions(a.Chart, b.Chart),
-		compareVersions(a.Kubernetes, b.Kubernetes), a.Repeat-b.Repeat)
+	return cmp.Or(cmp.Compare(a.Scenario, b.Scenario), labspec.CompareCharts(a.Chart, b.Chart),
+		labspec.CompareCharts(a.Kubernetes, b.Kubernetes), a.Repeat-b.Repeat)
 }
 
 // unique drops repeats and keeps the order.

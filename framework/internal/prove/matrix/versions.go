@@ -1,7 +1,6 @@
 package matrix
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -143,20 +142,4 @@ func extent(sorted []*semver.Version) string {
 		return "no release"
 	}
 	return fmt.Sprintf("%s to %s", sorted[0], sorted[len(sorted)-1])
-}
-
-// compareVersions puts names, such as "minimal" and paths, before versions.
-func compareVersions(a, b string) int {
-	left, badLeft := semver.NewVersion(a)
-	right, badRight := semver.NewVersion(b)
-	switch {
-	case badLeft == nil && badRight == nil:
-		return cmp.Or(left.Compare(right), cmp.Compare(a, b))
-	case badLeft == nil:
-		return 1
-	case badRight == nil:
-		return -1
-	default:
-		return cmp.Compare(a, b)
-	}
 }

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,6 +78,9 @@ func (a *arm) part() part {
 	}
 }
 
+// asPrinted reports whether the arm applies its remedy by the commands that users are given.
+func (a *arm) asPrinted() bool { return a.AsPrinted && a.part() == claimedCure }
+
 // unprovable reports a remedy that needs no lab to fail.
 func (a *arm) unprovable() error {
 	if a.remedy == nil {
@@ -87,7 +91,7 @@ func (a *arm) unprovable() error {
 			return err
 		}
 	}
-	return a.vacuous("the remedy", a.remedy.Do)
+	return cmp.Or(a.vacuous("the remedy", a.remedy.Do), a.vacuous("the remedy's trigger", a.remedy.Trigger))
 }
 
 // run plays the arm's part, and then closes its lab unless that is to be kept.

@@ -21,7 +21,8 @@ import (
 func (a *arm) build(ctx context.Context, room Room) error {
 	err := a.phase("cluster", func(*result.Phase) error {
 		defer room.Started()
-		lab, err := a.Open(ctx, func(err error) { a.abort(access.LabError{Err: err}) })
+		realHelm := a.asPrinted() && slices.ContainsFunc(a.remedy.Do.On(a.Chart), func(action step.Action) bool { return action.Helm != nil })
+		lab, err := a.Open(ctx, realHelm, func(err error) { a.abort(access.LabError{Err: err}) })
 		if err == nil {
 			a.lab = lab
 		}

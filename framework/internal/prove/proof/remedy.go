@@ -33,7 +33,11 @@ func (a *arm) tryRemedy(ctx context.Context) error {
 		applied time.Time
 	)
 	err := a.phase("remedy: "+a.name, func(phase *result.Phase) (err error) {
-		err = a.remedy.Do.Do(ctx, a.env, victim)
+		apply := a.remedy.Do.Do
+		if a.asPrinted() {
+			apply = a.remedy.Do.DoAsPrinted
+		}
+		err = apply(ctx, a.env, victim)
 		if refusal, refused := errors.AsType[access.RejectedError](err); refused {
 			if !regexp.MustCompile(a.remedy.Rejection).MatchString(refusal.Error()) {
 				return fmt.Errorf("refused, and not with %s: %w", a.remedy.Rejection, err)

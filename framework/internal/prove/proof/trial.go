@@ -76,13 +76,16 @@ type Trial struct {
 	IgnoredKeys map[step.Position][]string
 	// UntilSymptom runs the untreated arm alone. Keep leaves its lab running, and that of any remedy whose claim failed.
 	UntilSymptom, Keep bool
+	// AsPrinted applies each claimed cure by the commands that users are given.
+	AsPrinted bool
 	// Started is the time from which phases count.
 	Started time.Time
 
 	// Admit calls start for each of some labs in turn, as soon as there is room for it.
 	Admit func(ctx context.Context, labs int, start func(lab int, room Room)) error
-	// Open makes a lab. The lab calls fail if it breaks later, which ends the trial at once.
-	Open func(ctx context.Context, fail func(error)) (Lab, error)
+	// Open makes a lab. The lab calls fail if it breaks later, which ends the trial at once. realHelm says that
+	// the helm command will upgrade its release.
+	Open func(ctx context.Context, realHelm bool, fail func(error)) (Lab, error)
 	// Hide registers a secret that must not appear in any output.
 	Hide     func(secret string)
 	Progress Progress

@@ -139,7 +139,7 @@ var (
 
 const namespace = "default"
 
-func (w *world) openLab(ctx context.Context, fail func(error)) (proof.Lab, error) {
+func (w *world) openLab(ctx context.Context, _ bool, fail func(error)) (proof.Lab, error) {
 	if w.onOpen != nil {
 		w.onOpen()
 	}

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
@@ -32,10 +33,13 @@ func (p *preparation) assemble(outcome proof.Outcome, started time.Time) *result
 		Controlled: outcome.Controlled, Interrupted: outcome.Interrupted,
 		Started: started.UTC(), Seconds: result.Seconds(time.Since(started)),
 		WindowSeconds: result.Seconds(outcome.Window), UntreatedSeconds: result.Seconds(outcome.Untreated),
-		Images: p.images, Overrides: p.overrides,
+		AsPrinted: p.AsPrinted && !p.UntilSymptom, Images: p.images, Overrides: p.overrides,
 
 		Reason: p.masker.Text(outcome.Reason), Phases: masked(p.masker, outcome.Phases),
 		Evidence: masked(p.masker, outcome.Evidence), Remedies: masked(p.masker, outcome.Remedies), Notes: masked(p.masker, p.notes),
+	}
+	if !p.UntilSymptom && len(p.Values) == 0 && len(outcome.Labs) > 0 && (p.Chart == "" || strings.TrimPrefix(p.Chart, "v") == p.chart) {
+		ran.Fingerprint = s.Fingerprint(p.chart)
 	}
 	for _, remains := range outcome.Labs {
 		ran.Consul = cmp.Or(ran.Consul, remains.Consul)

@@ -53,10 +53,6 @@ func (p *preparation) prepare(ctx context.Context) error {
 		return usageError{err}
 	}
 	s := p.scenario
-	labs, err := budget.LabsFromEnvironment()
-	if err != nil {
-		return usageError{err}
-	}
 	if err := p.Images.Validate(); err != nil {
 		return usageError{err}
 	}
@@ -72,11 +68,18 @@ func (p *preparation) prepare(ctx context.Context) error {
 	if err := p.fitValues(underTest); err != nil {
 		return usageError{err}
 	}
+	if p.AsPrinted {
+		if err := lab.FindTools(); err != nil {
+			return usageError{err}
+		}
+	}
 	engine, err := docker.Info(ctx)
 	if err != nil {
 		return err
 	}
-	p.budget = budget.New(engine.NCPU, engine.MemTotal, cmp.Or(p.Labs, labs))
+	if p.budget, err = budget.ForEngine(engine, p.Labs); err != nil {
+		return usageError{err}
+	}
 	node, unsuited, err := p.chooseNode(ctx, underTest)
 	if err != nil {
 		return err
@@ -88,7 +91,7 @@ func (p *preparation) prepare(ctx context.Context) error {
 
 	p.spec = lab.Spec{
 		Label: s.ID, Target: s.Target, Hosts: slices.Sorted(maps.Keys(s.Lab.Hosts)), Charts: map[string]*chart.Chart{"": underTest}, Masker: p.masker,
-		Cluster: cluster.Spec{Kubernetes: node.Kubernetes, LocalImage: node.Local, Workers: s.Lab.Workers, RealTime: p.RealTime},
+		Cluster: cluster.Spec{Kubernetes: node.Kubernetes, LocalImage: node.Local, Workers: s.Workers(p.chart), RealTime: p.RealTime},
 	}
 	wanted, err := p.findImages(ctx)
 	if err != nil {
@@ -179,7 +182,7 @@ func (p *preparation) fitValues(underTest *chart.Chart) (err error) {
 	p.values = own
 	if len(p.Values) > 0 {
 		plan := p.scenario.Plan(underTest.Name, own, false)
-		has := uservalues.Lab{Nodes: max(1, p.scenario.Lab.Workers), Secrets: plan.Makes("Secret"), ConfigMaps: plan.Makes("ConfigMap")}
+		has := uservalues.Lab{Nodes: max(1, p.scenario.Workers(p.chart)), Secrets: plan.Makes("Secret"), ConfigMaps: plan.Makes("ConfigMap")}
 		if p.values, p.overrides, err = uservalues.Fit(p.Values, own, has); err != nil {
 			return err
 		}

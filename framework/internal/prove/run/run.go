@@ -4,8 +4,6 @@ package run
 import (
 	"context"
 	"errors"
-	"os"
-	"strconv"
 	"time"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/budget"
@@ -40,6 +38,8 @@ type Options struct {
 	UntilSymptom bool
 	Keep         bool
 	RealTime     bool
+	// AsPrinted applies each claimed cure by the commands that users are given.
+	AsPrinted bool
 	// Labs, unless 0, is how many labs the machine holds at once.
 	Labs int
 	// Out is the folder for the result and the logs. With none, only a run that fails writes them, to the cache.
@@ -48,13 +48,6 @@ type Options struct {
 	Samples string
 	// Progress may be nil.
 	Progress Progress
-}
-
-// Offline reports whether REPRODUCE_OFFLINE is set to anything but a form of false.
-func Offline() bool {
-	text := os.Getenv("REPRODUCE_OFFLINE")
-	value, err := strconv.ParseBool(text)
-	return value || err != nil && text != ""
 }
 
 // usageError is a mistake in the options, as opposed to a failure of the lab.
@@ -120,12 +113,15 @@ func Prove(ctx context.Context, s *scenario.Scenario, o Options) (*result.Run, e
 func (p *preparation) trial(started time.Time) proof.Trial {
 	return proof.Trial{
 		Scenario: p.scenario, Chart: p.chart, Values: p.values, IgnoredKeys: p.ignoredKeys, UntilSymptom: p.UntilSymptom, Keep: p.Keep,
-		Started: started, Hide: p.masker.Add, Progress: p.Progress,
+		AsPrinted: p.AsPrinted, Started: started, Hide: p.masker.Add, Progress: p.Progress,
 		Admit: func(ctx context.Context, labs int, start func(int, proof.Room)) error {
-			return p.budget.Admit(ctx, labs, p.scenario.Lab.Workers, func(lab int, room *budget.Room) { start(lab, room) })
+			return p.budget.Admit(ctx, labs, p.spec.Cluster.Workers, func(lab int, room *budget.Room) { start(lab, room) })
 		},
-		Open: func(ctx context.Context, fail func(error)) (proof.Lab, error) {
-			opened, err := lab.Open(ctx, p.spec, fail)
+		Open: func(ctx context.Context, realHelm bool, fail func(error)) (proof.Lab, error) {
+			spec := p.spec
+			// The helm command would undo the speed-ups in the chart, and the restarts that this brings could pass for a cure.
+			spec.PlainChart = p.RealTime || realHelm
+			opened, err := lab.Open(ctx, spec, fail)
 			if err != nil {
 				return nil, err
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // FailuresOf gives diagnosis its view of a catalogue, for a chart that may be unknown. Remedies are those for that chart,
@@ -15,7 +16,7 @@ func FailuresOf(catalog scenario.Catalog, chart, command string) []Failure {
 	for _, s := range catalog {
 		failure := Failure{
 			ID: s.ID, Title: s.Title, Cause: strings.TrimSpace(s.Cause), Signatures: s.Signatures,
-			Charts: s.OccursOn(), Proven: s.Charts.Proven, Reproduce: command + " --scenario " + s.ID,
+			Charts: s.OccursOn(), Proven: s.Proven(), Reproduce: command + " --scenario " + s.ID,
 		}
 		if chart != "" && s.Expects(chart) == result.Reproduced {
 			failure.Reproduce += " --chart " + chart
@@ -29,7 +30,7 @@ func FailuresOf(catalog scenario.Catalog, chart, command string) []Failure {
 			if !r.When.Holds(on) {
 				continue
 			}
-			remedy := Remedy{Name: r.Name, Claim: r.Claim, Why: strings.TrimSpace(r.Why), Commands: r.Commands(on, s.Target)}
+			remedy := Remedy{Name: r.Name, Claim: r.Claim, Why: strings.TrimSpace(r.Why), Commands: step.Shell(r.Parts(on, s.Target))}
 			if r.DestroysData {
 				remedy.Warning = "confirm the diagnosis, and save what you can (consul snapshot save), before you do this."
 			}

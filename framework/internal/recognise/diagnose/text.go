@@ -113,9 +113,9 @@ func (p *page) remedies(heading string, remedies []Remedy, helping bool) {
 		if remedy.Why != "" {
 			p.line(6, "%s", strings.TrimSpace(remedy.Why))
 		}
-		// Commands that do not work are not offered for copying.
-		if helping && remedy.Commands != "" {
-			p.line(8, "%s", strings.TrimSpace(remedy.Commands))
+		// They are not indented, since the end of a here-document must start its line.
+		if remedy.Commands != "" {
+			p.line(0, "%s", strings.TrimSpace(remedy.Commands))
 		}
 	}
 }

@@ -43,6 +43,8 @@ type Mutator interface {
 	// Helm installs or upgrades the release, and waits for its hooks only.
 	Helm(ctx context.Context, release Release) error
 	Uninstall(ctx context.Context) error
+	// RunBlock runs printed commands with the real helm and kubectl, which can reach this lab and nothing else.
+	RunBlock(ctx context.Context, block string, variables map[string]string) (Output, error)
 	SetHostPort(ctx context.Context, supported bool) error
 	// StartAgent writes files on a host, by path, and then starts or restarts its agent.
 	StartAgent(ctx context.Context, host string, files map[string]string, config string) error

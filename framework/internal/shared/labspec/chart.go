@@ -1,6 +1,7 @@
 package labspec
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -59,4 +60,20 @@ func (c Charts) terms() []string {
 		terms[i] = strings.TrimSpace(terms[i])
 	}
 	return terms
+}
+
+// CompareCharts puts names, such as "minimal" and paths, before versions.
+func CompareCharts(a, b string) int {
+	left, badLeft := semver.NewVersion(a)
+	right, badRight := semver.NewVersion(b)
+	switch {
+	case badLeft == nil && badRight == nil:
+		return cmp.Or(left.Compare(right), cmp.Compare(a, b))
+	case badLeft == nil:
+		return 1
+	case badRight == nil:
+		return -1
+	default:
+		return cmp.Compare(a, b)
+	}
 }

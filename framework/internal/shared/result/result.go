@@ -57,6 +57,11 @@ type Run struct {
 	AsExpected bool `json:"asExpected"`
 	// Controlled is true when the run also saw health, which shows that the checks tell the two states apart.
 	Controlled bool `json:"controlled"`
+	// Fingerprint identifies what the scenario did. Only a whole run has one, on a released or the minimal chart and with
+	// the scenario's own values.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// AsPrinted is true when claimed cures were applied by the commands that users are given, with helm and kubectl.
+	AsPrinted bool `json:"asPrinted,omitempty"`
 	// Interrupted marks a run that was stopped from outside. It has no verdict to act on.
 	Interrupted bool `json:"interrupted,omitempty"`
 

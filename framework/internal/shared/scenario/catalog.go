@@ -32,7 +32,11 @@ func LoadFS(tree fs.FS, root string) (Catalog, error) {
 			return err
 		}
 		defer file.Close() //nolint:errcheck // only read
-		if s, err := Load(file, filepath.Join(root, name)); err != nil {
+		s, err := Load(file, filepath.Join(root, name))
+		if err == nil {
+			err = s.loadEvidence(tree, path.Dir(name))
+		}
+		if err != nil {
 			bad = append(bad, err)
 		} else {
 			found = append(found, s)
@@ -61,6 +65,9 @@ func LoadPath(name string) (Catalog, error) {
 		return catalog, err
 	}
 	s, err := Load(file, name)
+	if err == nil && filepath.Base(name) == FileName {
+		err = s.loadEvidence(os.DirFS(filepath.Dir(name)), ".")
+	}
 	if err != nil {
 		return nil, err
 	}

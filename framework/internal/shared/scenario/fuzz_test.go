@@ -44,7 +44,7 @@ func FuzzParse(f *testing.F) {
 				}
 			}
 			for _, remedy := range s.Remedies {
-				remedy.Commands(chart, s.Target) // must not panic
+				remedy.Parts(chart, s.Target) // must not panic
 			}
 		}
 	})

@@ -38,7 +38,11 @@ func (s *Scenario) For(target labspec.Target) (*Scenario, error) {
 	if target == s.Target {
 		return s, nil
 	}
-	return parse(s.text, s.At.File, target)
+	named, err := parse(s.text, s.At.File, target)
+	if err == nil {
+		named.Evidence = s.Evidence
+	}
+	return named, err
 }
 
 func parse(data []byte, name string, target labspec.Target) (*Scenario, error) {

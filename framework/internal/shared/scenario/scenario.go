@@ -22,7 +22,9 @@ type Scenario struct {
 	Target labspec.Target `yaml:"-"`
 	// UsesPrefix says that the file names the chart's objects by ((prefix)).
 	UsesPrefix bool `yaml:"-"`
-	text       []byte
+	// Evidence is read from the file beside a scenario.yaml.
+	Evidence Evidence `yaml:"-"`
+	text     []byte
 
 	FormatVersion int      `yaml:"formatVersion" check:"required" help:"The version of this format: 1."`
 	ID            string   `yaml:"id" check:"required,label" help:"The scenario's name, in lower case with hyphens."`
@@ -62,8 +64,8 @@ type Charts struct {
 	Affected labspec.Charts `yaml:"affected" help:"For a defect: the charts that have it. The others are expected to be not-affected."`
 	Occurs   labspec.Charts `yaml:"occurs" help:"The charts on which the failure can happen at all, by this fault or another. Diagnosis rules it out elsewhere. The default is affected, or else all."`
 	Notes    string         `yaml:"notes" help:"What else is known about versions."`
-	Proven   []string       `yaml:"proven" help:"The charts on which a run has ended as expected."`
-	Checked  []string       `yaml:"checked" help:"The charts on which it was rendered and compared with the source by reproduce check, and never run."`
+	Proven   []string       `yaml:"proven" help:"Charts to list as proven, besides those that reproduce evidence has recorded."`
+	Checked  []string       `yaml:"checked" help:"Charts to list as checked, besides those that reproduce check --record has recorded."`
 }
 
 // Lab describes what is built before the fault.
@@ -79,8 +81,9 @@ type Lab struct {
 
 // Era holds the values for some charts.
 type Era struct {
-	When   labspec.Charts `yaml:"when" check:"required" help:"The charts that get these values."`
-	Values labspec.Values `yaml:"values" check:"required" help:"Values laid over lab.values."`
+	When    labspec.Charts `yaml:"when" check:"required" help:"The charts that get these values."`
+	Values  labspec.Values `yaml:"values" check:"required" help:"Values laid over lab.values."`
+	Workers int            `yaml:"workers" help:"Fewer workers than lab.workers."`
 }
 
 // Install says how the first installation is made.
@@ -165,6 +168,17 @@ func (s *Scenario) Values(chart string) labspec.Values {
 	return values.With("global.name", s.Target.Prefix)
 }
 
+// Workers returns how many worker nodes the lab has on a chart.
+func (s *Scenario) Workers(chart string) int {
+	workers := s.Lab.Workers
+	for _, era := range s.Lab.Eras {
+		if era.When.Holds(chart) {
+			workers = cmp.Or(era.Workers, workers)
+		}
+	}
+	return workers
+}
+
 // Setup returns the steps that build the lab. A prevention may pass its own way to install.
 func (s *Scenario) Setup(instead Install) step.Actions {
 	install := step.Action{At: s.At, Helm: &step.Helm{
@@ -174,11 +188,17 @@ func (s *Scenario) Setup(instead Install) step.Actions {
 	return append(append(append(step.Actions{}, s.Lab.Before...), install), s.Lab.After...)
 }
 
-// Commands gives a remedy as commands to copy, as it would be applied on a chart.
-func (r Remedy) Commands(chart string, target labspec.Target) string {
-	steps := r.Do.On(chart)
-	if r.Install.Apply != "" {
-		steps = append(step.Actions{{Helm: &step.Helm{Apply: r.Install.Apply}}}, steps...)
+// Parts gives a remedy as a person would apply it on a chart. One that does not help has none: it is described, and never
+// printed ready to run.
+func (r Remedy) Parts(chart string, target labspec.Target) (parts []step.Part) {
+	if !r.Claim.Helps() {
+		return nil
 	}
-	return steps.Shell(target)
+	switch r.Install.Apply {
+	case "server":
+		parts = append(parts, step.Part{Instruction: "Install the chart with Helm 4, and do not turn its server-side apply off."})
+	case "client":
+		parts = append(parts, step.Part{Instruction: "Install the chart with Helm 3, or with Helm 4 and `--server-side=false`."})
+	}
+	return append(parts, r.Do.On(chart).Parts(target)...)
 }

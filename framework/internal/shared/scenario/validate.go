@@ -124,6 +124,9 @@ func (l Lab) Validate() error {
 	if l.Workers > mostWorkers {
 		return fmt.Errorf("%d workers are too many; the most is %d", l.Workers, mostWorkers)
 	}
+	if slices.ContainsFunc(l.Eras, func(era Era) bool { return era.Workers > l.Workers }) {
+		return errors.New("an era cannot have more workers than lab.workers")
+	}
 	for name := range l.Hosts {
 		if err := ValidID(name); err != nil {
 			return fmt.Errorf("host %w", err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -14,8 +13,9 @@ import (
 
 // Action is one change to the lab. Exactly one kind is set.
 type Action struct {
-	At   Position       `yaml:"-"`
-	When labspec.Charts `yaml:"when" help:"The charts on which the step runs."`
+	At          Position       `yaml:"-"`
+	When        labspec.Charts `yaml:"when" help:"The charts on which the step runs."`
+	Instruction string         `yaml:"instruction" help:"Words to print in place of the step, where its commands would suit only the lab."`
 
 	Agent      *Agent      `yaml:"agent"`
 	Append     *Append     `yaml:"append"`
@@ -34,10 +34,9 @@ type Action struct {
 	Wait       *Wait       `yaml:"wait"`
 }
 
+// action is a kind of action. To be printed it is also scripted, instructed or both.
 type action interface {
 	do(ctx context.Context, env *Env, in scope) error
-	// shell is how a person would do the same on their own cluster.
-	shell(target labspec.Target) string
 }
 
 // expandsLate marks the actions that fill in their own placeholders, because they keep them for later.
@@ -92,22 +91,6 @@ func (as Actions) Do(ctx context.Context, env *Env, view View) error {
 		}
 	}
 	return nil
-}
-
-// Shell gives the actions as commands to copy, with placeholders in angle brackets.
-func (as Actions) Shell(target labspec.Target) string {
-	var parts []string
-	for _, a := range as {
-		if _, kind := a.kind(); kind.shell(target) != "" {
-			parts = append(parts, strings.TrimSpace(kind.shell(target)))
-		}
-	}
-	return spellOut(strings.Join(parts, "\n"))
-}
-
-// heredoc feeds text to a shell command.
-func heredoc(command, text string) string {
-	return command + " <<'EOF'\n" + strings.TrimSpace(text) + "\nEOF"
 }
 
 // rejection marks the errors by which the API server refuses a change on its merits.

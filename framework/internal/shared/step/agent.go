@@ -63,14 +63,13 @@ func (a *Agent) do(ctx context.Context, env *Env, in scope) (err error) {
 	return env.Mutator.StartAgent(ctx, a.Host, spec.Files, string(config))
 }
 
-func (a *Agent) shell(labspec.Target) string {
+func (a *Agent) instruction(labspec.Target) (words, example string) {
 	switch {
 	case a.Stop:
-		return fmt.Sprintf("# on %s: stop the agent", a.Host)
+		return fmt.Sprintf("Stop the agent on %s.", a.Host), ""
 	case a.Config == nil:
-		return fmt.Sprintf("# on %s: start the agent, or restart it", a.Host)
+		return fmt.Sprintf("Start the agent on %s, or restart it.", a.Host), ""
 	}
 	config, _ := json.MarshalIndent(a.Config, "", "  ")
-	return fmt.Sprintf("# on %s: put these settings in place of the old ones, and restart the agent\n%s",
-		a.Host, heredoc("cat >/etc/consul.d/fix.json", string(config)))
+	return fmt.Sprintf("Give the agent on %s these settings in place of the old ones, and restart it.", a.Host), string(config)
 }

@@ -43,8 +43,14 @@ func (a *Append) do(ctx context.Context, env *Env, in scope) error {
 	return rejection(env.Mutator.Kube().Update(ctx, &configMap))
 }
 
-func (a *Append) shell(target labspec.Target) string {
-	name := a.name(target)
-	return fmt.Sprintf("# kubectl -n %s edit configmap/%s, and add to the end of %s:\n#   %s",
-		name.Namespace, name.Name, a.Key, strings.ReplaceAll(strings.TrimSpace(a.Text), "\n", "\n#   "))
+func (a *Append) write(b *block) bool {
+	name, text := a.name(b.target), strings.TrimSpace(a.Text)
+	kubectl := "kubectl -n " + b.word(name.Namespace)
+	firstLine, _, _ := strings.Cut(text, "\n")
+	b.check(`file=$(%s get configmap %s -o go-template=%s)`, kubectl, b.word(name.Name), b.word(fmt.Sprintf(`{{or (index .data %q) ""}}`, a.Key)))
+	b.check(`[ -n "$file" ] || { echo %s >&2; exit 1; }`, b.word(name.Name+" has no "+a.Key))
+	b.check(`case $file in *%s*) echo %s >&2; exit 1 ;; esac`, b.word(firstLine), b.word(a.Key+" already has "+firstLine))
+	b.run("%[1]s create configmap %[2]s --from-literal %[3]s\"$file\"%[4]s --dry-run=client -o json |\n  %[1]s patch configmap %[2]s --type merge --patch-file /dev/stdin",
+		kubectl, b.word(name.Name), b.word(a.Key+"="), b.word("\n"+text+"\n"))
+	return true
 }

@@ -1,10 +1,12 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -63,8 +65,21 @@ func (a *Apply) do(ctx context.Context, env *Env, _ scope) error {
 	return nil
 }
 
-func (a *Apply) shell(target labspec.Target) string {
-	return heredoc("kubectl -n "+target.Namespace+" apply -f -", string(*a))
+func (a *Apply) write(b *block) bool {
+	// kubectl refuses an object whose namespace is not that of its flag.
+	objects, _ := a.Objects()
+	if slices.ContainsFunc(objects, func(o *unstructured.Unstructured) bool {
+		return cmp.Or(o.GetNamespace(), b.target.Namespace) != b.target.Namespace
+	}) {
+		return false
+	}
+	b.run("%s apply -f - %s", b.kubectl(), b.heredoc(string(*a)))
+	b.created = true
+	return true
+}
+
+func (a *Apply) instruction(target labspec.Target) (words, example string) {
+	return "Apply these objects, in the namespace " + target.Namespace + " unless they name another.", string(*a)
 }
 
 func (a *Apply) plan(p *Plan, _ Position) { p.Manifests = append(p.Manifests, a) }

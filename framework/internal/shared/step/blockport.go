@@ -104,6 +104,10 @@ func allRestarted(ctx context.Context, in scope, before []corev1.Pod) bool {
 	return true
 }
 
-func (b *BlockPort) shell(labspec.Target) string {
-	return fmt.Sprintf("# make port %d of the pods %s unreachable from their node, for %s", b.Port, b.Pods, b.AtMost)
+func (b *BlockPort) instruction(labspec.Target) (words, example string) {
+	words = fmt.Sprintf("Make port %d of the pods `%s` unreachable from their node, for %s", b.Port, b.Pods, b.AtMost)
+	if b.Until != "" {
+		words += " or until a liveness probe has restarted them"
+	}
+	return words + ".", ""
 }

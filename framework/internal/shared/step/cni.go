@@ -24,9 +24,9 @@ func (c *CNI) do(ctx context.Context, env *Env, _ scope) error {
 	return nil
 }
 
-func (c *CNI) shell(labspec.Target) string {
+func (c *CNI) instruction(labspec.Target) (words, example string) {
 	if c.HostPort {
-		return `# on every node, add to the plugins in /etc/cni/net.d/*.conflist: {"type": "portmap", "capabilities": {"portMappings": true}}`
+		return "On every node, add this to the plugins in /etc/cni/net.d/*.conflist.", `{"type": "portmap", "capabilities": {"portMappings": true}}`
 	}
-	return "# on every node, use a CNI configuration without the portmap plugin"
+	return "On every node, use a CNI configuration without the portmap plugin.", ""
 }

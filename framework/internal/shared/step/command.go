@@ -11,7 +11,7 @@ import (
 
 // Command is a script whose outcome is checked.
 type Command struct {
-	Exec      `yaml:",inline"`
+	Script    `yaml:",inline"`
 	Exit      int    `yaml:"exit" help:"The exit status that passes. The default is 0."`
 	Signature string `yaml:"signature" check:"signature" help:"Pass when a line of the output matches, whatever the exit status."`
 }

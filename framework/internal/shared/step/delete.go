@@ -7,8 +7,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Delete names objects to delete.
@@ -34,7 +32,11 @@ func (d *Delete) do(ctx context.Context, env *Env, in scope) error {
 	return deleteAndWait(ctx, env, objects, client.PropagationPolicy(metav1.DeletePropagationForeground))
 }
 
-func (d *Delete) shell(target labspec.Target) string { return Objects(*d).kubectl("delete", target) }
+func (d *Delete) write(b *block) bool {
+	b.requireObjects(Objects(*d))
+	b.run("%s --cascade=foreground", Objects(*d).kubectl("delete", b.target))
+	return true
+}
 
 func (d *Delete) plan(p *Plan, at Position) { Objects(*d).plan(p, at) }
 

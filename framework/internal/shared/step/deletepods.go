@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // DeletePods selects pods to delete.
@@ -43,6 +41,7 @@ func (d *DeletePods) do(ctx context.Context, env *Env, in scope) error {
 	return deleteAndWait(ctx, env, objects)
 }
 
-func (d *DeletePods) shell(target labspec.Target) string {
-	return Pods(*d).Objects().kubectl("delete", target)
+func (d *DeletePods) write(b *block) bool {
+	b.run("%s", Pods(*d).Objects().kubectl("delete", b.target))
+	return true
 }

@@ -121,17 +121,57 @@ func (h *Helm) failure(err error) error {
 	return nil
 }
 
-func (h *Helm) shell(target labspec.Target) string {
-	command := fmt.Sprintf("helm -n %s upgrade %s hashicorp/consul --version %s -f <your values>", target.Namespace, target.Release, cmp.Or(h.Chart, "<your version>"))
-	if h.Apply != "" {
-		command += fmt.Sprintf(" --server-side=%t", h.Apply == "server")
+func (h *Helm) write(b *block) bool {
+	if h.Reset || h.Expect == "failure" {
+		return false
+	}
+	if b.savedValues && !b.uninstalled {
+		b.run(`%s -o yaml >"$values"`, b.helm("get values")) // an earlier command has added to them
+	}
+	b.saveRelease()
+	b.chart = cmp.Or(h.Chart, b.chart)
+	command, version := b.helm("upgrade"), cmp.Or(b.chart, `"$version"`)
+	if b.uninstalled {
+		command = b.helm("install")
+	}
+	addOnce(&b.checks, "helm show chart hashicorp/consul --version "+version+" >/dev/null")
+	command += ` hashicorp/consul --version ` + version + ` -f "$values"`
+	switch h.Apply {
+	case "server":
+		addOnce(&b.required, `case $(helm version --short) in v3*) echo 'server-side apply needs Helm 4' >&2; exit 1 ;; esac`)
+		if command += " --server-side=true"; !b.uninstalled {
+			command += " --force-conflicts"
+		}
+	case "client":
+		addOnce(&b.checks, `case $(helm version --short) in v3*) flag='' ;; *) flag=--server-side=false ;; esac`)
+		command += ` ${flag:+"$flag"}`
 	}
 	if h.Replace {
-		command += " --force-replace"
+		command += " --force" // Helm 4 calls it --force-replace, and still takes this
+	}
+	if cmp.Or(h.Expect, "ready") == "ready" {
+		command += " --wait --timeout 15m"
+	}
+	if h.Values != nil {
+		values, _ := yaml.Marshal(h.Values)
+		command += " -f - " + b.heredoc(string(values))
+	}
+	b.run("%s", command)
+	b.created, b.uninstalled = true, false
+	return true
+}
+
+func (h *Helm) instruction(labspec.Target) (words, example string) {
+	words = "Upgrade the release"
+	if h.Reset {
+		words += ", back to the chart and values of its first installation"
+	}
+	if h.Expect == "failure" {
+		words += ", which Helm refuses"
 	}
 	if h.Values == nil {
-		return command
+		return words + ".", ""
 	}
 	values, _ := yaml.Marshal(h.Values)
-	return heredoc(command+" -f -", string(values))
+	return words + ", with these values added.", string(values)
 }

@@ -141,7 +141,7 @@ func injectMinimal(pod *corev1.PodSpec, service, image string, target labspec.Ta
 	}}
 }
 
-func (m *MeshApp) shell(target labspec.Target) string {
+func (m *MeshApp) instruction(labspec.Target) (words, example string) {
 	var documents []string
 	for _, object := range m.objects(m.Name, m.pod(m.Name, "<your image>")) {
 		text, _ := yaml.Marshal(object)
@@ -150,7 +150,7 @@ func (m *MeshApp) shell(target labspec.Target) string {
 		})
 		documents = append(documents, strings.Join(lines, ""))
 	}
-	return heredoc("kubectl -n "+target.Namespace+" apply -f -", strings.Join(documents, "---\n"))
+	return "Deploy the application as in this example.", strings.Join(documents, "---\n")
 }
 
 // Retire deletes every workload but those of some views.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -68,7 +67,21 @@ func (p *Patch) do(ctx context.Context, env *Env, in scope) error {
 	return env.await(ctx, func() Finding { return rolledOut(ctx, in, p.Object) })
 }
 
-func (p *Patch) shell(target labspec.Target) string {
+func (p *Patch) write(b *block) bool {
 	flag, _, text := p.form()
-	return fmt.Sprintf("%s --type %s -p %s", p.Object.kubectl("patch", target), flag, shellescape.Quote(strings.TrimSpace(text)))
+	ref, _ := p.Object.Parse(b.target)
+	if ref.Name == "" {
+		return false // kubectl patches only by name
+	}
+	b.requireObjects(p.Object)
+	b.run("%s --type %s -p %s", p.Object.kubectl("patch", b.target), flag, b.word(strings.TrimSpace(text)))
+	if p.Rollout {
+		b.run("%s", p.Object.kubectl("rollout status", b.target))
+	}
+	return true
+}
+
+func (p *Patch) instruction(labspec.Target) (words, example string) {
+	flag, _, text := p.form()
+	return fmt.Sprintf("Apply this %s patch to each `%s`.", flag, p.Object), text
 }

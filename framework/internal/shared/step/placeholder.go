@@ -18,31 +18,46 @@ import (
 // Placeholder is a kind of ((name:argument)), which stands for something known only once the lab runs.
 type Placeholder struct {
 	Name, Argument, Help string
-	// spelled stands in on a page, with the argument for %s.
+	// spelled says on a page what it stands for, with the argument for %s.
 	spelled string
 	fill    func(ctx context.Context, in scope, argument string) (string, error)
+	// lookUp, unless nil, gives the arguments with which `kubectl get` prints the value. Otherwise a user must supply it.
+	lookUp func(argument string) string
 }
 
 // Placeholders lists every kind.
 var Placeholders = []Placeholder{
-	{"app", "", "The name of this observation's meshApp.", "<app>%s", fillApp},
-	{"image", "", "The Consul image, which every node has.", "<Consul image>%s",
-		func(_ context.Context, in scope, _ string) (string, error) { return in.Prober.Image(), nil }},
-	{"host", "NAME", "The address of a host.", "<address of %s>", fillHost},
-	{"node", "NAME", "The address of a node: control-plane, worker1, worker2 and so on.", "<address of node %s>", fillNode},
-	{"pod", "NAME", "The address of a pod.", "<address of pod %s>", fillPod},
-	{"service", "NAME", "The cluster IP of a Service.", "<cluster IP of %s>", fillService},
-	{"secret", "NAME/KEY", "A value from a Secret.", "<Secret %s>", fillSecret},
-	{"file", "HOST/PATH", "The text of a file on a host.", "<file %s>", fillFile},
-	{"token", "NAME", "A random ACL token, the same throughout a lab.", "<%s token>",
+	{"app", "", "The name of this observation's meshApp.", "name of the application%s", fillApp, nil},
+	{"image", "", "The Consul image, which every node has.", "Consul image%s",
+		func(_ context.Context, in scope, _ string) (string, error) { return in.Prober.Image(), nil }, nil},
+	{"host", "NAME", "The address of a host.", "address of the machine %s", fillHost, nil},
+	{"node", "NAME", "The address of a node: control-plane, worker1, worker2 and so on.", "address of the node %s", fillNode, nil},
+	{"api-server", "", "The URL at which hosts reach the Kubernetes API.", "URL at which the servers reach the Kubernetes API%s",
+		func(ctx context.Context, in scope, _ string) (string, error) {
+			address, err := fillNode(ctx, in, "control-plane")
+			return "https://" + address + ":6443", err
+		}, nil},
+	{"storage-class", "", "A StorageClass that has volumes.", "name of a StorageClass that has volumes%s",
+		func(context.Context, scope, string) (string, error) { return "standard", nil }, nil},
+	{"pod", "NAME", "The address of a pod.", "address of the pod %s", fillPod,
+		func(name string) string { return "pod " + name + " -o jsonpath='{.status.podIP}'" }},
+	{"service", "NAME", "The cluster IP of a Service.", "cluster IP of %s", fillService,
+		func(name string) string { return "service " + name + " -o jsonpath='{.spec.clusterIP}'" }},
+	{"secret", "NAME/KEY", "A value from a Secret.", "value in the Secret %s", fillSecret,
+		func(argument string) string {
+			name, key, _ := strings.Cut(argument, "/")
+			return fmt.Sprintf(`secret %s -o go-template='{{index .data %q | base64decode}}'`, name, key)
+		}},
+	{"file", "HOST/PATH", "The text of a file on a host.", "text of the file %s", fillFile, nil},
+	{"token", "NAME", "A random ACL token, the same throughout a lab.", "%s ACL token",
 		func(_ context.Context, in scope, name string) (string, error) {
 			return in.hidden(uuid.NewSHA1(uuid.Nil, []byte(in.Seed+"token:"+name)).String()), nil
-		}},
-	{"gossip-key", "NAME", "A random gossip key, the same throughout a lab.", "<%s gossip key>",
+		}, nil},
+	{"gossip-key", "NAME", "A random gossip key, the same throughout a lab.", "%s gossip key",
 		func(_ context.Context, in scope, name string) (string, error) {
 			key := sha256.Sum256([]byte(in.Seed + "gossip-key:" + name))
 			return in.hidden(base64.StdEncoding.EncodeToString(key[:])), nil
-		}},
+		}, nil},
 }
 
 // The optional dollar sign is matched so that the shell's $((n)) can be left alone.
@@ -81,7 +96,7 @@ func (p Placeholder) Form() string {
 
 func spellOut(text string) string {
 	text, _ = ReplacePlaceholders(text, func(kind Placeholder, argument string) (string, error) {
-		return fmt.Sprintf(kind.spelled, argument), nil
+		return "<" + fmt.Sprintf(kind.spelled, argument) + ">", nil
 	})
 	return text
 }

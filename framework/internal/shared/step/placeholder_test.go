@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 func TestPlaceholders(t *testing.T) {
@@ -53,14 +51,5 @@ func TestSecretsAreStableInALabAndHidden(t *testing.T) {
 	}
 	if one, other := values(), values(); one[0] == one[1] || one[0] == other[0] || one[2] == other[2] {
 		t.Errorf("a value is used twice: %q, %q", one, other)
-	}
-}
-
-func TestCommandsToCopySpellPlaceholdersOut(t *testing.T) {
-	have := parse(t, "[secret: {name: s, data: {k: '((token:root))'}}, deletePods: 'kube-system:app=dns']", anyCheck).Trigger.Shell(labspec.DefaultTarget)
-	for _, want := range []string{"--from-literal 'k=<root token>'", "kubectl -n kube-system delete pod -l app=dns"} {
-		if !strings.Contains(have, want) {
-			t.Errorf("%q lacks %q", have, want)
-		}
 	}
 }

@@ -3,9 +3,8 @@ package step
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
-
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Restart names workloads to restart.
@@ -27,6 +26,10 @@ func (r *Restart) do(ctx context.Context, env *Env, in scope) error {
 		in.Reader.Now().Format(time.RFC3339Nano))}).do(ctx, env, in)
 }
 
-func (r *Restart) shell(target labspec.Target) string {
-	return Objects(*r).kubectl("rollout restart", target)
+func (r *Restart) write(b *block) bool {
+	b.requireObjects(Objects(*r))
+	for _, verb := range []string{"rollout restart", "rollout status"} {
+		b.run("%s", strings.TrimSuffix(Objects(*r).kubectl(verb, b.target), " --all"))
+	}
+	return true
 }

@@ -5,11 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Secret is a Kubernetes Secret.
@@ -38,10 +35,12 @@ func (s *Secret) do(ctx context.Context, env *Env, in scope) error {
 	return applyObject(ctx, env, secret)
 }
 
-func (s *Secret) shell(target labspec.Target) string {
-	command := "kubectl -n " + target.Namespace + " create secret generic " + s.Name
+func (s *Secret) write(b *block) bool {
+	command := b.kubectl() + " create secret generic " + b.word(s.Name)
 	for _, key := range slices.Sorted(maps.Keys(s.Data)) {
-		command += " --from-literal " + shellescape.Quote(key+"="+s.Data[key])
+		command += " --from-literal " + b.word(key+"="+s.Data[key])
 	}
-	return command + " --dry-run=client -o yaml | kubectl -n " + target.Namespace + " apply -f -"
+	// A client-side apply would copy the value into an annotation.
+	b.run("%s --dry-run=client -o yaml |\n  %s apply --server-side --force-conflicts -f -", command, b.kubectl())
+	return true
 }

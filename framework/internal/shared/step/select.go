@@ -156,9 +156,9 @@ func (o Objects) some(ctx context.Context, in scope) ([]unstructured.Unstructure
 // kubectl gives the command that applies a verb to the objects.
 func (o Objects) kubectl(verb string, target labspec.Target) string {
 	ref, _ := o.Parse(target)
-	switch command := "kubectl -n " + ref.Namespace + " " + verb + " " + ref.Kind; {
+	switch command := "kubectl -n " + shellescape.Quote(ref.Namespace) + " " + verb + " " + shellescape.Quote(ref.Kind); {
 	case ref.Name != "":
-		return command + "/" + ref.Name
+		return command + "/" + shellescape.Quote(ref.Name)
 	case ref.Selector.Empty():
 		return command + " --all"
 	default:

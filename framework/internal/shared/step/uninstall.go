@@ -36,8 +36,15 @@ func (*Uninstall) do(ctx context.Context, env *Env, in scope) error {
 	})
 }
 
-func (*Uninstall) shell(target labspec.Target) string {
-	return "helm -n " + target.Namespace + " uninstall " + target.Release
+func (*Uninstall) write(b *block) bool {
+	if b.savedValues {
+		b.run(`%s -o yaml >"$values"`, b.helm("get values"))
+	}
+	b.saveRelease()
+	b.run(`echo "If this stops halfway: your chart is $version, and your values are in $values"`)
+	b.run("%s --wait --cascade foreground", b.helm("uninstall"))
+	b.uninstalled = true
+	return true
 }
 
 func ofRelease(target labspec.Target) []client.ListOption {

@@ -28,4 +28,6 @@ func (w *Wait) do(ctx context.Context, env *Env, in scope) error {
 	return err
 }
 
-func (*Wait) shell(labspec.Target) string { return "" }
+func (*Wait) instruction(labspec.Target) (words, example string) {
+	return "Wait until that has taken effect.", ""
+}

@@ -81,14 +81,18 @@ func atMost(limit, reason string) func(*fitter, string, any) change {
 	}
 }
 
-func releaseName(f *fitter, _ string, value any) change {
+func releaseName(f *fitter, path string, value any) change {
 	prefix := cmp.Or(get(f.scenario, "global.name"), any(labspec.DefaultTarget.Prefix))
-	if value == prefix {
+	want := prefix
+	if path == "nameOverride" {
+		want = "consul" // the chart's own name, which is the label app
+	}
+	if value == want {
 		return change{}
 	}
 	verdict := change{reason: fmt.Sprintf("the scenario knows objects by the names %s-...", prefix)}
 	if !empty(value) {
-		verdict.to = prefix
+		verdict.to = want
 	}
 	return verdict
 }

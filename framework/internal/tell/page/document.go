@@ -14,6 +14,8 @@ import (
 
 // document is text under way, as Markdown or for a terminal. Prose is Markdown in both.
 type document struct {
+	// chart, unless empty, is the reader's.
+	chart string
 	// width is the terminal's, or 0 for Markdown.
 	width  int
 	blocks []string

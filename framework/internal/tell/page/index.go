@@ -30,7 +30,7 @@ func index(dir string, catalog scenario.Catalog) (string, error) {
 	d := &document{blocks: []string{marker}}
 	d.heading(1, "Failures of Consul on Kubernetes")
 	d.prose("Look a failure up [by topic](#by-topic) or [by error message](#by-error-message), or give your logs to\n" +
-		"`reproduce diagnose`. The last table says [what was run](#what-was-run) on which chart.")
+		"`reproduce diagnose`. The last tables say [what was run](#what-was-run) on which chart.")
 	d.heading(2, "By topic")
 	for _, topic := range alphabetical(byTopic) {
 		d.heading(3, topic)
@@ -44,26 +44,7 @@ func index(dir string, catalog scenario.Catalog) (string, error) {
 	}
 	d.table([]string{"Message", "Scenarios"}, rows)
 
-	d.heading(2, "What was run")
-	d.list([]string{
-		"**run**: the experiment was made in a lab on that chart, and ended as the scenario expects.",
-		"**checked**: `reproduce check` rendered the chart with the scenario's values, matched its selectors, and found its messages in that release's source. No lab was made.",
-		"**never run**: the scenario is written for those charts, and that is all. The same goes for every version that the table does not name.",
-		"**n/a**: the scenario cannot run on those charts.",
-	})
-	d.prose(aboutMinimal)
-	d.prose("A run may have used substitutes for the chart's images; its result lists them. For the built-in scenarios,\n" +
-		"docs/minimal-chart.md says how the runs differed from a user's.")
-	columns := lines(catalog)
-	rows = nil
-	for _, s := range catalog {
-		row := []string{links[s]}
-		for _, line := range columns {
-			row = append(row, cell(s, line))
-		}
-		rows = append(rows, row)
-	}
-	d.table(append([]string{"Scenario"}, columns...), rows)
+	d.whatWasRun(catalog, links)
 	return d.String(), nil
 }
 

@@ -84,20 +84,20 @@ func TestPage(t *testing.T) {
 		"## Fixes\n", "### Later only", "Only for charts `>1.2.0`. This claim has never been run.", "deployment/later",
 		"### Small only", "Only for the minimal chart. Proven on minimal.", "deployment/tiny",
 		"### By era", "Proven on minimal, 0.49.4.", "On charts `<1.0.0`:", "deployment/old", "On charts `>=1.0.0`:", "deployment/new",
-		"## Fixes that do not work", "It was not the disk.", "This destroys data", "kubectl -n default delete persistentvolumeclaim",
-		"Proven on: minimal, 0.49.4, 0.49.5 (not affected).", "never run, on: 1.10.0, 1.4.10.",
+		"## Fixes that do not work", "It was not the disk.", "This destroys data",
+		"Proven on: minimal, 0.49.4, 0.49.5 (not affected).", "never run, on: 1.4.10, 1.10.0.",
 		"## How the lab causes it", "kubectl -n default delete pod -l component=server,release=consul", "https://example.com/1", "reproduce it")
-	if strings.Contains(text, "deployment/small") || strings.Count(text, "destroys data") != 1 {
+	if strings.Contains(text, "deployment/small") || strings.Contains(text, "persistentvolumeclaim") || strings.Count(text, "destroys data") != 1 {
 		t.Errorf("the page has a needless command or warning:\n%s", text)
 	}
 }
 
 func TestTextFitsTheTerminal(t *testing.T) {
-	text := Text(parse(t, example, "s.yaml"), "reproduce it", 50)
+	text := Text(parse(t, example, "s.yaml"), "", "reproduce it", 50)
 	inOrder(t, text, "lose <name>", "CAVEAT: Not a real disk.", "It fails.", "WARNING: This destroys data", "Proven on: minimal")
 	for line := range strings.SplitSeq(text, "\n") {
 		// A command is never wrapped, or it could not be pasted.
-		if len(line) > 50 && !strings.HasPrefix(line, "kubectl") || strings.Contains(line, "```") {
+		if len(line) > 50 && !strings.Contains(line, "kubectl") || strings.Contains(line, "```") {
 			t.Errorf("not fit for 50 columns: %q", line)
 		}
 	}
@@ -106,16 +106,21 @@ func TestTextFitsTheTerminal(t *testing.T) {
 func TestIndex(t *testing.T) {
 	unproven := strings.NewReplacer("id: lost", "id: other", "topic: Storage\n", "", "minimal || >=0.42.0 <2.0.0", `">=0.49.3"`,
 		"  proven", "#", "  checked", "#").Replace(example)
-	text, err := index("kb", scenario.Catalog{parse(t, example, "kb/a b/scenario.yaml"), parse(t, unproven, "kb/o/scenario.yaml")})
+	recorded := parse(t, unproven, "kb/o/scenario.yaml")
+	recorded.Evidence.Proven = map[string]scenario.Proof{
+		"0.49.8": {Fingerprint: "older"},
+		"1.9.11": {Fingerprint: recorded.Fingerprint("1.9.11"), Kubernetes: "1.34.3", Consul: "1.13.9", Envoy: "mine:2", Substituted: map[string]string{"envoy": "mine:2"}},
+	}
+	text, err := index("kb", scenario.Catalog{parse(t, example, "kb/a b/scenario.yaml"), recorded})
 	if err != nil {
 		t.Fatal(err)
 	}
 	const lost, other = "[lost](a%20b/README.md)", "[other](o/README.md)"
 	inOrder(t, text, "### Other", other, "### Storage", lost+` | Servers \| clients lose &lt;name> | defect |`,
 		"| `` a \\| b is `gone` `` | "+lost+", "+other+" |",
-		"| Scenario | minimal | 0.49.x | 1.4.x | 1.10.x | 2.0.x |",
-		lost+" | run | run: 0.49.4, 0.49.5 (not affected) | checked, never run: 1.4.10 | checked, never run: 1.10.0 | n/a |",
-		other+" | n/a | never run | never run | never run | never run |")
+		"| Scenario | Proven | Stale | Only checked |",
+		lost+" | minimal, 0.49.4, 0.49.5 (not affected) |  | 1.4.10, 1.10.0 |", other+" | 1.9.11 | 0.49.8 |  |",
+		"| 1.9.11 | 1.34.3 | 1.13.9 | mine:2 | envoy |")
 }
 
 func TestOnlyShippedScenariosAreRunByID(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 var claims = map[result.Outcome]string{
@@ -25,7 +26,7 @@ func (d *document) remedies(s *scenario.Scenario) {
 	section := func(title string, of ...result.Outcome) {
 		for _, claim := range of {
 			for _, r := range s.Remedies {
-				if r.Claim != claim {
+				if r.Claim != claim || d.chart != "" && !r.When.Holds(d.chart) {
 					continue
 				}
 				if title != "" {
@@ -47,13 +48,20 @@ func (d *document) remedy(s *scenario.Scenario, r scenario.Remedy) {
 		standing += " Only for " + describe(r.When) + "."
 	}
 	// A run tries a remedy only where it has reproduced the failure.
-	tried := slices.DeleteFunc(slices.Clone(s.Charts.Proven), func(chart string) bool {
+	tried := slices.DeleteFunc(s.Proven(), func(chart string) bool {
 		return !r.When.Holds(chart) || s.Expects(chart) != result.Reproduced
 	})
 	if len(tried) == 0 {
 		standing += " This claim has never been run."
 	} else {
 		standing += " Proven on " + strings.Join(tried, ", ") + "."
+		asPrinted := slices.DeleteFunc(tried, func(chart string) bool {
+			return !s.Evidence.Proven[chart].AsPrinted || r.Claim == result.Prevention ||
+				!slices.ContainsFunc(r.Parts(chart, s.Target), func(part step.Part) bool { return part.Block != "" })
+		})
+		if len(asPrinted) > 0 {
+			standing += " The commands below were run as they stand on " + strings.Join(asPrinted, ", ") + "."
+		}
 	}
 	d.prose(standing)
 	d.prose(r.Why)
@@ -61,12 +69,27 @@ func (d *document) remedy(s *scenario.Scenario, r scenario.Remedy) {
 		d.note("Warning", "This destroys data. Confirm the diagnosis first, and save what you can (`consul snapshot save`).")
 	}
 	var shown []string
-	for _, chart := range chartsFor(s, r) {
-		if commands := r.Commands(chart, s.Target); commands != "" && !slices.Contains(shown, commands) {
-			shown = append(shown, commands)
-			d.prose(condition(r, chart))
-			d.code("sh", commands)
+	charts := chartsFor(s, r)
+	if d.chart != "" {
+		charts = []string{d.chart}
+	}
+	for _, chart := range charts {
+		if parts := r.Parts(chart, s.Target); len(parts) > 0 && !slices.Contains(shown, step.Shell(parts)) {
+			shown = append(shown, step.Shell(parts))
+			d.steps(condition(r, chart), parts)
 		}
+	}
+}
+
+// steps writes blocks to paste and instructions, after some words that introduce them.
+func (d *document) steps(lead string, parts []step.Part) {
+	if len(parts) > 0 {
+		d.prose(lead)
+	}
+	for _, part := range parts {
+		d.prose(part.Instruction)
+		d.code("text", part.Example)
+		d.code("sh", part.Block)
 	}
 }
 

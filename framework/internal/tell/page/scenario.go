@@ -14,9 +14,10 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
 )
 
-// Text describes a scenario for a terminal of some width. command is what reproduces it.
-func Text(s *scenario.Scenario, command string, width int) string {
-	d := &document{width: max(width, 40)}
+// Text describes a scenario for a terminal of some width. command is what reproduces it. With a chart, the remedies are
+// only those for that chart.
+func Text(s *scenario.Scenario, chart, command string, width int) string {
+	d := &document{width: max(width, 40), chart: chart}
 	d.article(s)
 	d.ending(s, command)
 	return d.String()
@@ -106,8 +107,8 @@ func (d *document) lab(s *scenario.Scenario) {
 	chart := s.Charts.Default
 	d.heading(2, "How the lab causes it")
 	machines := "one node"
-	if s.Lab.Workers > 0 {
-		machines = fmt.Sprintf("%d nodes", s.Lab.Workers+1)
+	if s.Workers(chart) > 0 {
+		machines = fmt.Sprintf("%d nodes", s.Workers(chart)+1)
 	}
 	hosts := slices.Sorted(maps.Keys(s.Lab.Hosts))
 	if len(hosts) > 0 {
@@ -120,32 +121,25 @@ func (d *document) lab(s *scenario.Scenario) {
 			d.values(config)
 		}
 	}
-	d.steps("Before the installation:", s.Lab.Before.On(chart).Shell(s.Target))
+	d.steps("Before the installation:", s.Lab.Before.On(chart).Parts(s.Target))
 	d.prose("The values, on chart " + chart + ":")
 	d.values(s.Values(chart))
-	d.steps("After the installation:", s.Lab.After.On(chart).Shell(s.Target))
+	d.steps("After the installation:", s.Lab.After.On(chart).Parts(s.Target))
 	if len(s.Fault.Do) > 0 {
-		d.steps("The fault, once the lab has been seen healthy:", s.Fault.Do.On(chart).Shell(s.Target))
+		d.steps("The fault, once the lab has been seen healthy:", s.Fault.Do.On(chart).Parts(s.Target))
 		return
 	}
 	if s.HasControl() {
-		d.steps("The control, which must be healthy:", s.Control.On(chart).Shell(s.Target))
+		d.steps("The control, which must be healthy:", s.Control.On(chart).Parts(s.Target))
 	} else {
 		d.prose("This lab is broken from the start, so a cure is its control.")
 	}
-	d.steps("What the user then does:", s.Trigger.On(chart).Shell(s.Target))
+	d.steps("What the user then does:", s.Trigger.On(chart).Parts(s.Target))
 }
 
 func (d *document) values(values labspec.Values) {
 	text, _ := yaml.Marshal(values) // the loader admits nothing that cannot be written
 	d.code("yaml", string(text))
-}
-
-func (d *document) steps(lead, commands string) {
-	if commands != "" {
-		d.prose(lead)
-		d.code("sh", commands)
-	}
 }
 
 func (d *document) ending(s *scenario.Scenario, command string) {

@@ -78,6 +78,9 @@ func setting(r *result.Run) string {
 	if r.Consul != "" {
 		parts = append(parts, "Consul "+r.Consul)
 	}
+	if r.AsPrinted {
+		parts = append(parts, "cures applied as printed")
+	}
 	return strings.Join(append(parts, duration(r.Seconds)), ", ")
 }
 

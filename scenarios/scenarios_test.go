@@ -12,7 +12,8 @@ import (
 	"github.com/consul-repro/consul-repro/scenarios"
 )
 
-// A scenario that no test runs would never fail.
+// A scenario that no test runs would never fail. Each is a package of its own, since go test gives each package ten
+// minutes, and a small machine can need half of that for one trial.
 func TestEveryScenarioHasItsTest(t *testing.T) {
 	files, err := fs.Glob(scenarios.FS, "*/*/scenario.yaml")
 	if err != nil || len(files) == 0 {
@@ -27,8 +28,7 @@ func TestEveryScenarioHasItsTest(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", file, err)
 		}
-		topic, _, _ := strings.Cut(file, "/")
-		kind, name := "Others", path.Join(topic, topic+"_test.go")
+		kind, name := "Others", path.Join(path.Dir(file), "scenario_test.go")
 		if s.Core {
 			kind = "Core"
 		}

@@ -1,0 +1,37 @@
+package matrix
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+)
+
+// testdata/released holds a result and a matrix as the first release wrote them.
+func TestReleasedFilesOpenWhole(t *testing.T) {
+	for _, name := range []string{"result.json", "matrix.json"} {
+		file := filepath.Join("testdata", "released", name)
+		stored, err := os.ReadFile(file)
+		loaded, unloaded := Load(file)
+		if err := errors.Join(err, unloaded); err != nil {
+			t.Fatal(err)
+		}
+		var again []byte
+		if name == "result.json" {
+			again, err = json.Marshal(loaded.Runs[0].Run)
+		} else {
+			again, err = json.Marshal(loaded)
+		}
+		var want, have map[string]any
+		if err := errors.Join(err, json.Unmarshal(stored, &want), json.Unmarshal(again, &have)); err != nil {
+			t.Fatal(err)
+		}
+		if !reflect.DeepEqual(have, want) || loaded.ExitCode() != result.ExitOK {
+			t.Errorf("%s was read as\n%s", name, again)
+		}
+	}
+}
