@@ -32,10 +32,6 @@ healthy:
   - command: {host: vm, run: curl -sSf -m 2 127.0.0.1:8500/v1/agent/self >/dev/null}
 
 remedies:
-  - name: Log more
-    claim: no-effect
-    do:
-      - agent: {host: vm, config: {log_level: debug}}
   - name: Move the port back
     claim: fix
     do:
