@@ -57,7 +57,7 @@ remedies:
   - name: Move the servers' gossip to 9301
     claim: fix
     when: minimal || <1.0.0
-    why: Upgrade with server-side apply, or the UDP port is lost (see gossip-udp-lost-on-upgrade).
+    why: Consul is down while the agents restart. Upgrade with server-side apply, or the UDP port is lost (see gossip-udp-lost-on-upgrade).
     do:
       - helm: {apply: server, expect: applied, values: {server: {ports: {serflan: {port: 9301}}}}}
       - deletePods: component in (server, client)

@@ -80,4 +80,5 @@ remedies:
     do:
       - instruction: On the node or the file server, run `chown -R 100:1000` on the directory of each server's volume.
         exec: {node: control-plane, run: "chown -R 100:1000 /var/consul-0"}
-      - deletePods: component=server
+      - instruction: Delete the pod of each server that crashes, and leave the others running.
+        deletePods: component=server

@@ -30,6 +30,9 @@ func TestReleasedFilesOpenWhole(t *testing.T) {
 		if err := errors.Join(err, json.Unmarshal(stored, &want), json.Unmarshal(again, &have)); err != nil {
 			t.Fatal(err)
 		}
+		// These two are worked out when a file is written.
+		delete(want, "rates")
+		delete(want, "complete")
 		if !reflect.DeepEqual(have, want) || loaded.ExitCode() != result.ExitOK {
 			t.Errorf("%s was read as\n%s", name, again)
 		}

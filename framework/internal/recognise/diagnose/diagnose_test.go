@@ -184,7 +184,7 @@ func TestText(t *testing.T) {
   What works
     Start afresh (fix)
       WARNING, destroys data: all of it
-        kubectl delete pvc data
+kubectl delete pvc data
   What does not work
     Recreate the pod (no-effect)
   To reproduce (proven on chart 0.49.4)

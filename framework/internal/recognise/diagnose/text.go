@@ -114,7 +114,7 @@ func (p *page) remedies(heading string, remedies []Remedy, helping bool) {
 			p.line(6, "%s", strings.TrimSpace(remedy.Why))
 		}
 		// They are not indented, since the end of a here-document must start its line.
-		if remedy.Commands != "" {
+		if helping && remedy.Commands != "" {
 			p.line(0, "%s", strings.TrimSpace(remedy.Commands))
 		}
 	}
