@@ -35,22 +35,33 @@ fault:
     - helm: {values: {client: {exposeGossipPorts: false}}}
   landed:
     - consul: {host: server, get: members, expect: "it.exists(m, m.Addr.startsWith('10.244.'))"}
+    # The flap, unaided: the server gives the client up, and takes it back when they next sync.
+    - log: {host: server, signature: member-failed}
+    - log: {host: server, signature: member-joined, times: 2}
   recreate:
     - deletePods: component=client
+# A client only hears that it is suspected when it syncs with a server. A join makes it do so now, and not within a minute.
+trigger:
+  - wait: [pod: {pods: component=client, condition: Ready}]
+  - &rejoin
+    exec: {pods: component=client, run: consul join ((host:server))}
+  - wait:
+      - anyOf:
+          - consul: {host: server, get: members, expect: "it.exists(m, m.Status == 'failed')"}
+          - &reachable
+            command:
+              host: server
+              run: |
+                address=$(curl -sf localhost:8500/v1/agent/members | jq -er '.[] | select(.Tags.role == "node") | .Addr')
+                nc -z -w 1 "$address" 8301 && echo "the server reaches $address"
+  - *rejoin
 symptom:
   - log: {host: server, signature: client-suspected}
-  # The flap: the server gives the client up, and takes it back. That comes with their next sync, within 30s.
-  - log: {host: server, signature: member-failed}
   - log: {pods: component=client, signature: refuting}
-  - log: {host: server, signature: member-joined}
 healthy:
   - pod: {pods: component=client, condition: Ready}
   - consul: {host: server, get: members, expect: "size(it) == 2 && it.all(m, m.Status == 'alive')"}
-  - command:
-      host: server
-      run: |
-        address=$(curl -sf localhost:8500/v1/agent/members | jq -er '.[] | select(.Tags.role == "node") | .Addr')
-        nc -z -w 1 "$address" 8301 && echo "the server reaches $address"
+  - *reachable
 
 signatures:
   member-failed:
