@@ -25,10 +25,11 @@ func (p *process) holdCtrlC() outcome {
 	return p.wait()
 }
 
-func TestCtrlCInEveryPhase(t *testing.T) {
+func TestCtrlC(t *testing.T) {
 	needEngine(t)
 	t.Parallel()
-	for _, phase := range []string{"prepare", "cluster", "install", "control", "fault", "observe", "remedy", "persist", "confirm"} {
+	// These phases do different things to a real lab. The tests of the trial interrupt every phase of every arm.
+	for _, phase := range []string{"prepare", "cluster", "install", "fault", "confirm"} {
 		t.Run(phase, func(t *testing.T) {
 			t.Parallel()
 			p := start(t, nil, "--keep")
