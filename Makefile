@@ -41,8 +41,9 @@ unit: engine build ## Run the unit tests, those that need Docker too
 	helm=$$(scripts/tool.sh helm) && kubectl=$$(scripts/tool.sh kubectl) && SHELLCHECK=$$(scripts/tool.sh shellcheck) \
 	  PATH=$${helm%/*}:$${kubectl%/*}:$$PATH scripts/images.sh go test -timeout 30m $(UNIT)
 
+# make lint runs vet, which would take minutes to do its work again for this build.
 race: ## Run the tests that need no Docker, under the race detector
-	CGO_ENABLED=1 go test -race -short $(UNIT)
+	CGO_ENABLED=1 go test -race -short -vet=off $(UNIT)
 
 core: engine build ## Run the core scenarios
 	@$(INOTIFY)

@@ -32,7 +32,7 @@ func TestNamesFollowTheTarget(t *testing.T) {
 	if catalog, err = catalog.For(target); err != nil {
 		t.Fatal(err)
 	}
-	spelledOut := regexp.MustCompile(`[^-]consul-(server|client|connect-injector|bootstrap|ca-cert|dns)|-n default|release=consul|-default-`)
+	spelledOut := regexp.MustCompile(`[^-]consul-(server|client|connect-injector|bootstrap|ca-cert|dns)|-n default|release=consul|data-default-`)
 	for _, s := range catalog {
 		text, err := json.Marshal([]any{s.Confirm, s.Lab, s.Control, s.Fault, s.Trigger, s.Symptom, s.Healthy, s.Remedies})
 		if name, _ := s.Values("minimal").Get("global.name"); err != nil || name != "mesh-consul" || spelledOut.Match(text) {

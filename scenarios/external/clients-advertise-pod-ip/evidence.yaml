@@ -1,0 +1,25 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 05916a665fd0
+  1.0.11: 05916a665fd0
+  1.1.18: 05916a665fd0
+  1.2.9: 05916a665fd0
+  1.3.9: 05916a665fd0
+  1.4.10: 05916a665fd0
+  1.5.9: 05916a665fd0
+  1.6.10: 05916a665fd0
+  1.7.13: 05916a665fd0
+  1.8.16: 05916a665fd0
+  1.9.11: 05916a665fd0
+  2.0.3: 05916a665fd0
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: 05916a665fd0
+    kubernetes: 1.34.3

@@ -1,0 +1,25 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: b0b6b8a6b952
+  1.0.11: feb19fc1cbf4
+  1.1.18: feb19fc1cbf4
+  1.2.9: feb19fc1cbf4
+  1.3.9: feb19fc1cbf4
+  1.4.10: feb19fc1cbf4
+  1.5.9: feb19fc1cbf4
+  1.6.10: feb19fc1cbf4
+  1.7.13: feb19fc1cbf4
+  1.8.16: feb19fc1cbf4
+  1.9.11: feb19fc1cbf4
+  2.0.3: feb19fc1cbf4
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: c7112576b496
+    kubernetes: 1.34.3

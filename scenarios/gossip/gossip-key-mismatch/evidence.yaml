@@ -1,0 +1,25 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 14f31a2a5a69
+  1.0.11: 14f31a2a5a69
+  1.1.18: 14f31a2a5a69
+  1.2.9: 14f31a2a5a69
+  1.3.9: 14f31a2a5a69
+  1.4.10: 14f31a2a5a69
+  1.5.9: 14f31a2a5a69
+  1.6.10: 14f31a2a5a69
+  1.7.13: 14f31a2a5a69
+  1.8.16: 14f31a2a5a69
+  1.9.11: 14f31a2a5a69
+  2.0.3: 14f31a2a5a69
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: 14f31a2a5a69
+    kubernetes: 1.34.3

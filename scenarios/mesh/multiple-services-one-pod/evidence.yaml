@@ -1,0 +1,20 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 5b6b96bd3178
+  1.0.11: 5b6b96bd3178
+  1.1.18: 5b6b96bd3178
+  1.2.9: 5b6b96bd3178
+  1.3.9: 5b6b96bd3178
+  1.4.10: 5b6b96bd3178
+  1.5.9: 5b6b96bd3178
+  1.6.10: 5b6b96bd3178
+  1.7.13: 5b6b96bd3178
+  1.8.16: 5b6b96bd3178
+  1.9.11: 5b6b96bd3178
+  2.0.3: 5b6b96bd3178
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3

@@ -1,0 +1,20 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 86d6f5ffdb40
+  1.0.11: 86d6f5ffdb40
+  1.1.18: 86d6f5ffdb40
+  1.2.9: 86d6f5ffdb40
+  1.3.9: 86d6f5ffdb40
+  1.4.10: 86d6f5ffdb40
+  1.5.9: 86d6f5ffdb40
+  1.6.10: 86d6f5ffdb40
+  1.7.13: 86d6f5ffdb40
+  1.8.16: 86d6f5ffdb40
+  1.9.11: 86d6f5ffdb40
+  2.0.3: 86d6f5ffdb40
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3

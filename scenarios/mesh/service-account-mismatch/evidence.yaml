@@ -1,0 +1,20 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: ade18a8b2135
+  1.0.11: 36be8dcb1eec
+  1.1.18: 36be8dcb1eec
+  1.2.9: 36be8dcb1eec
+  1.3.9: 36be8dcb1eec
+  1.4.10: 36be8dcb1eec
+  1.5.9: 36be8dcb1eec
+  1.6.10: 36be8dcb1eec
+  1.7.13: 36be8dcb1eec
+  1.8.16: 36be8dcb1eec
+  1.9.11: 36be8dcb1eec
+  2.0.3: 36be8dcb1eec
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3

@@ -1,0 +1,20 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: aa818f8cb015
+  1.0.11: aa818f8cb015
+  1.1.18: aa818f8cb015
+  1.2.9: aa818f8cb015
+  1.3.9: aa818f8cb015
+  1.4.10: aa818f8cb015
+  1.5.9: aa818f8cb015
+  1.6.10: aa818f8cb015
+  1.7.13: aa818f8cb015
+  1.8.16: aa818f8cb015
+  1.9.11: aa818f8cb015
+  2.0.3: aa818f8cb015
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3

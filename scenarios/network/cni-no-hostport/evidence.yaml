@@ -1,0 +1,14 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: d9c3669781d1
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: d9c3669781d1
+    kubernetes: 1.34.3

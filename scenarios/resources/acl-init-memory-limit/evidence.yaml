@@ -1,0 +1,25 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: bfa90108a459
+  1.0.11: bfa90108a459
+  1.1.18: bfa90108a459
+  1.2.9: bfa90108a459
+  1.3.9: bfa90108a459
+  1.4.10: bfa90108a459
+  1.5.9: bfa90108a459
+  1.6.10: bfa90108a459
+  1.7.13: bfa90108a459
+  1.8.16: bfa90108a459
+  1.9.11: bfa90108a459
+  2.0.3: bfa90108a459
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: bfa90108a459
+    kubernetes: 1.34.3

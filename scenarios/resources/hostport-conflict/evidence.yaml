@@ -1,0 +1,25 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 1afd7f070339
+  1.0.11: 259e2139309a
+  1.1.18: 259e2139309a
+  1.2.9: 259e2139309a
+  1.3.9: 259e2139309a
+  1.4.10: 259e2139309a
+  1.5.9: 259e2139309a
+  1.6.10: 259e2139309a
+  1.7.13: 259e2139309a
+  1.8.16: 259e2139309a
+  1.9.11: 259e2139309a
+  2.0.3: 259e2139309a
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: 1afd7f070339
+    kubernetes: 1.34.3

@@ -1,0 +1,25 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 5312f4f3b9f3
+  1.0.11: 5312f4f3b9f3
+  1.1.18: 5312f4f3b9f3
+  1.2.9: 5312f4f3b9f3
+  1.3.9: 5312f4f3b9f3
+  1.4.10: 5312f4f3b9f3
+  1.5.9: 5312f4f3b9f3
+  1.6.10: 5312f4f3b9f3
+  1.7.13: 5312f4f3b9f3
+  1.8.16: 5312f4f3b9f3
+  1.9.11: 5312f4f3b9f3
+  2.0.3: 5312f4f3b9f3
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: 5312f4f3b9f3
+    kubernetes: 1.34.3

@@ -1,0 +1,25 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 42eeb1d4b5b7
+  1.0.11: 42eeb1d4b5b7
+  1.1.18: 42eeb1d4b5b7
+  1.2.9: 42eeb1d4b5b7
+  1.3.9: 42eeb1d4b5b7
+  1.4.10: 42eeb1d4b5b7
+  1.5.9: 42eeb1d4b5b7
+  1.6.10: 42eeb1d4b5b7
+  1.7.13: 42eeb1d4b5b7
+  1.8.16: 42eeb1d4b5b7
+  1.9.11: 42eeb1d4b5b7
+  2.0.3: 42eeb1d4b5b7
+proven:
+  0.49.8:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: release-92d0bcd
+    kubernetes: 1.34.3
+  minimal:
+    consul: 1.13.9
+    date: "2026-12-25"
+    fingerprint: 42eeb1d4b5b7
+    kubernetes: 1.34.3
