@@ -51,9 +51,12 @@ func (d *document) remedy(s *scenario.Scenario, r scenario.Remedy) {
 	tried := slices.DeleteFunc(s.Proven(), func(chart string) bool {
 		return !r.When.Holds(chart) || s.Expects(chart) != result.Reproduced
 	})
-	if len(tried) == 0 {
+	switch {
+	case len(tried) == 0 && slices.ContainsFunc(s.Stale(), r.When.Holds):
+		standing += " This claim has not been proven since the scenario was changed."
+	case len(tried) == 0:
 		standing += " This claim has never been run."
-	} else {
+	default:
 		standing += " Proven on " + strings.Join(tried, ", ") + "."
 		asPrinted := slices.DeleteFunc(tried, func(chart string) bool {
 			return !s.Evidence.Proven[chart].AsPrinted || r.Claim == result.Prevention ||

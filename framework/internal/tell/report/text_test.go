@@ -63,7 +63,7 @@ func TestTextCases(t *testing.T) {
 			r.Images = []result.Image{{Role: "envoy", Wanted: "envoy:1", Ran: "local:2"}, {Role: "node", Wanted: "same", Ran: "same"}}
 			r.Overrides = []result.Override{{Key: "server.replicas", From: "5", To: "1", Reason: "one node"}}
 			r.SpeedUps = []string{"short back-off"}
-		}, []string{"envoy: local:2 in place of envoy:1", "server.replicas: 5 -> 1 (one node)", "short back-off"}, []string{"same"}},
+		}, []string{"envoy: local:2 in place of envoy:1", "server.replicas: 5 -> 1 (one node)", "Speed-ups  1 applied"}, []string{"same"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := sample()
