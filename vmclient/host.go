@@ -105,10 +105,27 @@ func (h *Host) start(ctx context.Context, o Options) error {
 		_ = h.logs(ctx, false, func(_ time.Time, line string) { said = append(said, line) })
 		return fmt.Errorf("not sealed: %w: %s", err, strings.Join(said, "; "))
 	}
+	return h.inspect(ctx)
+}
+
+// Attach returns a host that Start has made earlier, perhaps in another process, by the name of its container.
+func Attach(ctx context.Context, name string) (h *Host, err error) {
+	h = &Host{name: name, id: name}
+	if h.engine, err = connect(ctx); err != nil {
+		return nil, err
+	}
+	if err := h.inspect(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("attach to host %s: %w", name, err), h.engine.Close())
+	}
+	return h, nil
+}
+
+func (h *Host) inspect(ctx context.Context) error {
 	found, err := h.engine.ContainerInspect(ctx, h.id, client.ContainerInspectOptions{})
 	if err != nil {
 		return err
 	}
+	h.id, h.hostname = found.Container.ID, found.Container.Config.Hostname
 	for _, network := range found.Container.NetworkSettings.Networks { // the seal allows only one
 		h.ip = network.IPAddress.String()
 	}

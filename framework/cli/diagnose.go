@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,33 +11,37 @@ import (
 	"golang.org/x/term"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
 
 func (a *app) diagnoseCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diagnose [FILE|DIR|-]...",
-		Short: "Match logs, events or a paste against the known failures",
-		Long: `Search files, directories, zip and tar.gz archives or standard input for the messages of the known failures.
+		Use:   "diagnose [FILE|DIR|-]... | diagnose --cluster",
+		Short: "Recognise the known failures in a cluster, a dump, logs or a paste",
+		Long: `Search files, directories, zip and tar.gz archives or standard input for the known failures: logs, events, and Kubernetes
+objects in JSON or YAML. With --cluster, read the current context of your kubeconfig, with get and list only.
 All inputs are taken as one case. It needs no Docker. The exit code is 0 if something matched, and 1 if nothing did.`,
-		Example: `  kubectl logs deploy/consul-connect-injector | reproduce diagnose
+		Example: `  reproduce diagnose --cluster --save bundle.tgz
+  kubectl cluster-info dump --all-namespaces | reproduce diagnose -o markdown
   reproduce diagnose consul-debug.tar.gz events.txt --chart 0.49.4`,
 	}
-	chart := cmd.Flags().String("chart", "", "the chart `version` that is installed; the default is the one in chart labels, if any")
-	format, names := outputFlag(cmd, "text", "json"), addNameFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
-		target, err := names.target()
+	chart := cmd.Flags().String("chart", "", "the chart `version` that is installed; the default is what the input shows, if anything")
+	format, names, cluster := outputFlag(cmd, "text", "json", "markdown"), addNameFlags(cmd), addClusterFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, inputs []string) (err error) {
+		given := diagnose.Given{Release: names.release, Namespace: names.namespace, GlobalName: names.globalName}
+		if given.Chart, err = installedChart(*chart); err != nil {
+			return err
+		}
+		report, err := a.diagnose(cmd.Context(), inputs, given, names, cluster)
 		if err != nil {
 			return err
 		}
-		report, err := a.diagnose(cmd.Context(), inputs, *chart, target)
-		if err != nil {
-			return err
-		}
-		if format.value == "json" {
+		switch format.value {
+		case "json":
 			err = writeJSON(a.stdout, report)
-		} else {
+		case "markdown":
+			err = report.WriteMarkdown(a.stdout)
+		default:
 			err = report.WriteText(a.stdout)
 		}
 		if err != nil || report.ExitCode() == result.ExitOK {
@@ -47,9 +52,9 @@ All inputs are taken as one case. It needs no Docker. The exit code is 0 if some
 	return cmd
 }
 
-func (a *app) diagnose(ctx context.Context, inputs []string, given string, target labspec.Target) (*diagnose.Report, error) {
-	chart, err := installedChart(given)
-	if err != nil {
+func (a *app) diagnose(ctx context.Context, inputs []string, given diagnose.Given, names *nameFlags, cluster *clusterFlags) (*diagnose.Report, error) {
+	target, err := names.target()
+	if err = errors.Join(err, cluster.validate()); err != nil {
 		return nil, err
 	}
 	catalog, err := a.catalog()
@@ -59,11 +64,11 @@ func (a *app) diagnose(ctx context.Context, inputs []string, given string, targe
 	if catalog, err = catalog.For(target); err != nil {
 		return nil, err
 	}
-	diagnosis, err := diagnose.New(diagnose.FailuresOf(catalog, chart, a.invocation()))
+	diagnosis, err := diagnose.New(diagnose.FailuresOf(catalog, a.invocation()))
 	if err != nil {
 		return nil, err
 	}
-	if len(inputs) == 0 {
+	if len(inputs) == 0 && !cluster.live {
 		if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 			_, _ = fmt.Fprintln(a.stderr, "Paste the logs, then press Ctrl-D on a line of its own.")
 		}
@@ -72,7 +77,16 @@ func (a *app) diagnose(ctx context.Context, inputs []string, given string, targe
 	if err := readInputs(ctx, diagnosis, inputs, a.stdin); err != nil {
 		return nil, err
 	}
-	return diagnosis.Report(chart), nil
+	if cluster.live {
+		bundle, err := cluster.read(ctx, given, diagnose.KindsOf(catalog), a.stderr)
+		if err == nil {
+			err = diagnosis.ReadFiles(ctx, bundle)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return diagnosis.Report(ctx, given)
 }
 
 // readInputs returns when ctx ends, even if a terminal or a pipe has nothing to read.

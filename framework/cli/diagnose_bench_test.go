@@ -77,3 +77,25 @@ func BenchmarkDiagnose(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkObjects reads a dump of mesh pods, each with its own Service but for the last, which must be found.
+func BenchmarkObjects(b *testing.B) {
+	failures := builtInFailures(b)
+	// A real pod has about 10 kB of which a diagnosis reads nothing.
+	bulk := `"name":"app","env":[` + strings.Repeat(`{"name":"SETTING","value":"`+strings.Repeat("v", 70)+`"},`, 100) + `{}]`
+	for _, count := range []int{1250, 2500, 5000} {
+		pods, services := []string{chartPod("mesh-consul-server-0", "server", true)}, []string(nil)
+		for i := range count {
+			name := fmt.Sprint("web-", i)
+			pods, services = append(pods, strings.Replace(meshPod(name, false), `"name":"app"`, bulk, 1)), append(services, serviceOf(name))
+		}
+		dump := listOf("Pod", pods...) + listOf("Service", services[:count-1]...)
+		b.Run(fmt.Sprint(count, "-pods"), func(b *testing.B) {
+			for b.Loop() {
+				if report := diagnosisOf(b, failures, strings.NewReader(dump)); matchOf(report, "no-k8s-service") == nil {
+					b.Fatalf("the last pod was not found: have %s", listMatches(report))
+				}
+			}
+		})
+	}
+}

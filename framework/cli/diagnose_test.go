@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
@@ -23,7 +24,7 @@ func builtInCatalog(t testing.TB) scenario.Catalog {
 }
 
 func builtInFailures(t testing.TB) []diagnose.Failure {
-	return diagnose.FailuresOf(builtInCatalog(t), "", "reproduce")
+	return diagnose.FailuresOf(builtInCatalog(t), "reproduce")
 }
 
 func diagnosisOf(t testing.TB, failures []diagnose.Failure, input io.Reader) *diagnose.Report {
@@ -35,7 +36,16 @@ func diagnosisOf(t testing.TB, failures []diagnose.Failure, input io.Reader) *di
 	if err := diagnosis.Read(t.Context(), "input", input); err != nil {
 		t.Fatal(err)
 	}
-	return diagnosis.Report("")
+	return reportOf(t, diagnosis)
+}
+
+func reportOf(t testing.TB, diagnosis *diagnose.Diagnosis) *diagnose.Report {
+	t.Helper()
+	report, err := diagnosis.Report(t.Context(), diagnose.Given{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
 }
 
 func matchOf(report *diagnose.Report, id string) *diagnose.Match {
@@ -80,8 +90,12 @@ func TestDiagnoseCommand(t *testing.T) {
 
 func TestADefectIsRuledOutOnlyWhereItCannotHappen(t *testing.T) {
 	find := func(chart string) diagnose.Failure {
-		all := diagnose.FailuresOf(builtInCatalog(t), chart, "reproduce")
-		return all[slices.IndexFunc(all, func(f diagnose.Failure) bool { return f.ID == "acl-token-deleted" })]
+		all := builtInFailures(t)
+		failure, err := all[slices.IndexFunc(all, func(f diagnose.Failure) bool { return f.ID == "acl-token-deleted" })].For(labspec.DefaultTarget, chart)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return failure
 	}
 	failure := find("0.49.8")
 	if !failure.Charts.Holds("0.49.8") || failure.Charts.Holds("1.4.10") {
@@ -104,6 +118,7 @@ func TestLookAlikesAreNeverLikely(t *testing.T) {
 		"1m  Warning  FailedScheduling  pod/redis-1  0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules.",
 		"1m  Warning  FailedScheduling  pod/redis-0  0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims.",
 		"1m  Warning  FailedScheduling  pod/nginx-2  0/1 nodes are available: 1 node(s) didn't have free ports for the requested pod ports.",
+		"consul-hc7zp  0/1  Pending  0  17m\n\nWarning  FailedScheduling  0/1 nodes are available: 1 node(s) didn't have free ports for the requested pod ports.",
 		"** server can't find web.service.consul.default.svc.cluster.local: NXDOMAIN",
 		strings.Repeat("[WARN]  storage.raft: Election timeout reached, restarting election\n", 9),
 		"[ERROR] nomad: memberlist: failed to receive: No installed keys could decrypt the message from=10.0.0.1:4648",

@@ -114,8 +114,10 @@ func (f *labFlags) options(a *app) (o run.Options, err error) {
 	if o.Images.Replace, err = images.ParseReplace(f.replace); err != nil {
 		return o, err
 	}
-	if o.Values, err = uservalues.Load(f.values); err != nil {
+	files, err := uservalues.Read(f.values)
+	if err != nil {
 		return o, err
 	}
+	o.Values = files.Values
 	return o, o.Images.Validate()
 }

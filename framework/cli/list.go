@@ -2,12 +2,15 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/tell/page"
 )
 
@@ -23,12 +26,23 @@ type listed struct {
 }
 
 func (a *app) listCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the scenarios", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use: "list [WORD]...", Short: "List the scenarios, or those whose id, title, story or messages have all the words",
+		Example: `  reproduce list gossip
+  reproduce list "ACL not found"`,
+	}
 	format := outputFlag(cmd, "text", "json")
-	cmd.RunE = func(*cobra.Command, []string) error {
+	cmd.RunE = func(_ *cobra.Command, words []string) error {
 		catalog, err := a.catalog()
 		if err != nil {
 			return err
+		}
+		catalog = slices.DeleteFunc(catalog, func(s *scenario.Scenario) bool {
+			text := strings.ToLower(s.Words())
+			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, strings.ToLower(word)) })
+		})
+		if len(catalog) == 0 && format.value == "text" {
+			return exit{result.ExitClaim, fmt.Errorf("no scenario has %q; `reproduce diagnose` takes whole logs", words)}
 		}
 		if format.value == "json" {
 			entries := []listed{}

@@ -54,7 +54,7 @@ func packEmptyChart(t *testing.T, version string) {
 	packed := tar.NewWriter(zipped)
 	err := packed.AddFS(fstest.MapFS{
 		"consul/Chart.yaml":  {Data: []byte("apiVersion: v2\nname: consul\nversion: " + version)},
-		"consul/values.yaml": {Data: []byte("global: {image: consul}")},
+		"consul/values.yaml": {Data: []byte("global: {image: consul, secretsBackend: {}}")},
 	})
 	if err = errors.Join(err, packed.Close(), zipped.Close(), os.MkdirAll("repo", 0o755)); err == nil {
 		err = os.WriteFile("repo/consul-"+version+".tgz", archive.Bytes(), 0o644)

@@ -12,9 +12,9 @@ import (
 func (a *app) recordCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "record PATH",
-		Short: "Run the scenario in a folder, and keep samples of its broken and healthy logs beside it",
-		Long: `Runs a scenario whole. If it is reproduced and every claim holds, samples/broken.log and samples/healthy.log are
-written beside its file. Diagnosis is tested against them.`,
+		Short: "Run the scenario in a folder, and keep samples of its broken and healthy lab beside it",
+		Long: `Runs a scenario whole. If it is reproduced and every claim holds, the folder samples is written beside its file,
+with lines as people paste them and with snapshots of the lab. Diagnosis is tested against them.`,
 		Args: cobra.ExactArgs(1),
 	}
 	chart := cmd.Flags().String("chart", "", "the chart to record on (`minimal|VERSION|PATH`); the default is the scenario's")

@@ -72,6 +72,7 @@ func (a *app) main(ctx context.Context, args []string) int {
 		a.doctorCommand,
 		a.evidenceCommand,
 		a.imagesCommand,
+		a.lintCommand,
 		a.listCommand,
 		a.matrixCommand,
 		a.newCommand,
@@ -81,6 +82,7 @@ func (a *app) main(ctx context.Context, args []string) int {
 		a.schemaCommand,
 		a.showCommand,
 		a.validateCommand,
+		a.verifyCommand,
 		a.versionCommand,
 	} {
 		root.AddCommand(command())

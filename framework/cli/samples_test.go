@@ -13,7 +13,7 @@ import (
 // The samples are recorded from real runs, so this shows that diagnosis and the runs agree, with no Docker.
 func TestSamplesAreDiagnosed(t *testing.T) {
 	catalog := builtInCatalog(t)
-	failures := diagnose.FailuresOf(catalog, "", "reproduce")
+	failures := diagnose.FailuresOf(catalog, "reproduce")
 	for _, s := range catalog {
 		sample := func(t *testing.T, name string) *diagnose.Report {
 			t.Helper()

@@ -58,6 +58,20 @@ healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: service, name: ((app))-sidecar-proxy}
 
+detect:
+  - object:
+      of: pod component in (connect-injector, sync-catalog)
+      any: true
+      expect: it.status.?containerStatuses.orValue([]).exists(c, c.restartCount > 0)
+      show: "restarts: {.status.containerStatuses[*].restartCount}"
+  - log: {pods: component=connect-injector, signature: token-rejected}
+exposed:
+  key: global.acls.manageSystemACLs
+  expect: |
+    objects.exists(o, o.kind == 'Deployment' && o.metadata.name.matches('-(connect-injector|sync-catalog)$') &&
+      o.spec.template.spec.containers.exists(c, has(c.livenessProbe) && has(c.lifecycle)))
+  message: One failed liveness probe deletes the injector's ACL token, and new mesh pods then hang. Chart 0.49.5 removes the probe.
+
 signatures:
   token-rejected:
     match: '(?:failed to register service|Error registering service).*403 \(.*ACL not found'
@@ -65,11 +79,13 @@ signatures:
     message: 'failed to register service: 403 (ACL not found)'
     with: 'connect-injector|controller[./]endpoints|endpoints_controller|Unable to find registered|failed to register service(?:s or health|\s+\{|","name)'
     inSource: ['failed to register service']
+    from: connect-injector
   never-registered:
     match: 'Unable to find registered services'
     strength: weak
     message: 'Unable to find registered services; retrying'
     inSource: ['Unable to find registered services']
+    over: 'Connect initialization completed'
   reconcile-rejected:
     match: '(?:failed to (?:get service instances|deregister (?:endpoints|service instance)|update health check status)|Reconciler error.*(?i:endpoints)).*403 \(.*ACL not found'
     strength: strong

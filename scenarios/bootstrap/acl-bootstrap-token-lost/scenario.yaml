@@ -59,22 +59,30 @@ healthy:
   - command: {pods: component=server, run: "consul kv get -token '((token:management))' before-the-loss | grep intact"}
   - log: {pods: component=server-acl-init, signature: job-done}
 
+detect:
+  - anyOf:
+      - log: {pods: component=server-acl-init, signature: token-not-saved}
+      - log: {pods: component=server-acl-init, signature: token-not-found}
+
 signatures:
   token-not-saved:
     match: 'ACLs already bootstrapped but the ACL token was not written'
     strength: strong
     message: 'ACLs already bootstrapped but the ACL token was not written to a Kubernetes secret'
     inSource: ['ACLs already bootstrapped but the ACL token was not written']
+    over: 'server-acl-init completed successfully'
   token-not-found:
     match: 'ACLs already bootstrapped but unable to find the bootstrap token'
     strength: strong
     message: 'ACLs already bootstrapped but unable to find the bootstrap token in the secrets backend'
     inSource: ['ACLs already bootstrapped but unable to find the bootstrap token']
+    over: 'server-acl-init completed successfully'
   bootstrap-refused:
     match: 'ACL bootstrap no longer allowed'
     strength: strong
     message: 'ACL bootstrap no longer allowed (reset index: N)'
     with: 'acl-init|Error bootstrapping Consul agent|ACLs already bootstrapped but'
+    over: 'server-acl-init completed successfully'
   job-done:
     match: 'server-acl-init completed successfully'
     strength: none

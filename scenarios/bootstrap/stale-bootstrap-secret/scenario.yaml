@@ -37,12 +37,19 @@ fault:
     - event: {pods: component=server, reason: Started}
     - pod: {pods: component=server, condition: Ready}
   recreate:
-    - deletePods: component in (server, client)
+    - {when: <1.0.0, deletePods: "component in (server, client)"}
+    # From 1.0 a server leaves as it stops. A client that starts meanwhile can join that one, and is then left with none.
+    - {when: ">=1.0.0", restart: statefulset/((prefix))-server}
+    - {when: ">=1.0.0", deletePods: component=client}
 symptom:
   - log: {pods: component=server-acl-init, signature: job-token-rejected, times: 3}
 healthy:
   - pod: {pods: component=client, condition: Ready}
   - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: authMethods}
+
+detect:
+  - object: {of: pod component=server, expect: "hasCondition(it, 'Ready')", show: "the server is Ready"}
+  - log: {pods: component=server-acl-init, signature: job-token-rejected, times: 3}
 
 signatures:
   job-token-rejected:
@@ -51,13 +58,15 @@ signatures:
     message: 'Failure: creating agent policy - PUT /v1/acl/policy: 403 (ACL not found)'
     doubt: 'Success: calling /agent/self|Using provided bootstrap token'
     inSource: ['Failure: %s', 'creating agent policy']
+    over: 'server-acl-init completed successfully'
   no-auth-method:
     match: '(?:unable to login|ACL auth method login failed).*auth method \S*k8s-component-auth-method\S* not found'
     strength: weak
     message: 'auth method "consul-k8s-component-auth-method" not found'
     reported: true
     repeats: 3
-    unless: 'Consul login complete|ACL auth method login succeeded'
+    # The last is the ACL job, which has stopped for another reason.
+    unless: 'Consul login complete|ACL auth method login succeeded|found no secret of type'
 
 remedies:
   - name: Reinstall

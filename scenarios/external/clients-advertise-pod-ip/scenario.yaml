@@ -63,6 +63,21 @@ healthy:
   - consul: {host: server, get: members, expect: "size(it) == 2 && it.all(m, m.Status == 'alive')"}
   - *reachable
 
+detect:
+  - object: {of: pod component=server, absent: true}
+  - object:
+      of: pod component=client
+      any: true
+      expect: "!it.spec.?hostNetwork.orValue(false) && it.spec.containers[0].ports.exists(p, p.containerPort == 8301 && !has(p.hostPort))"
+      show: "gossip has no hostPort, so the client advertises {.status.podIP}"
+  - log: {pods: component=client, signature: refuting}
+exposed:
+  key: client.exposeGossipPorts
+  expect: |
+    objects.exists(o, o.kind == 'DaemonSet' && o.metadata.name.endsWith('-client')) && !objects.exists(o, o.kind == 'StatefulSet') &&
+      !values.client.exposeGossipPorts && !values.client.hostNetwork
+  message: The clients will advertise their pod addresses. Unless the outside servers have routes to those, set client.exposeGossipPorts.
+
 signatures:
   member-failed:
     match: 'EventMemberFailed: \S+ 10\.244\.'

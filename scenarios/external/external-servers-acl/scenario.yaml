@@ -79,6 +79,12 @@ healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {host: server, token: ((token:root)), get: service, name: ((app))-sidecar-proxy}
 
+detect:
+  - object: {of: pod component=server, absent: true}
+  - anyOf:
+      - log: {pods: component=connect-injector, signature: registration-denied}
+      - log: {pods: component=connect-injector, signature: token-required}
+
 signatures:
   registration-denied:
     match: '(?:failed to register service|Error registering service).*403 \(.*(?:initial service_defaults config.*Permission denied|0000-000000000002|anonymous token lacks)'
@@ -87,15 +93,18 @@ signatures:
     with: 'connect-inject|controller[./]endpoints|endpoints_controller|Unable to find registered|kubectl|\bpod/|failed to register service(?:s or health|\s+\{|","name)'
     doubt: '(?:manageSystemACLs|bootstrapACLs): true'
     inSource: ['failed to register service']
+    from: connect-injector|mesh
   token-required:
     match: 'fetching supported dataplane features.*An ACL token must be provided'
     strength: strong
     message: 'fetching supported dataplane features: An ACL token must be provided'
+    over: 'connected to Consul server'
   never-registered:
     match: 'Unable to find registered services'
     strength: weak
     message: 'Unable to find registered services; retrying'
     inSource: ['Unable to find registered services']
+    over: 'Connect initialization completed'
   defaults-denied:
     match: 'could not retrieve initial service_defaults config.*Permission denied'
     strength: weak

@@ -70,6 +70,17 @@ healthy:
   - pod: {pods: component=client, condition: Ready}
   - consul: {pods: component=client, tls: true, get: nodes, expect: size(it) == 2}
 
+detect:
+  - object: {of: pod component=server, absent: true}
+  - log: {pods: component=client, signature: unknown-authority}
+exposed:
+  key: global.tls.caCert
+  expect: |
+    values.global.tls.enabled == true && values.global.tls.caCert.?secretName.orValue(null) in [null, ''] &&
+      !values.externalServers.?useSystemRoots.orValue(false) && !objects.exists(o, o.kind == 'StatefulSet') &&
+      objects.exists(o, o.kind in ['DaemonSet', 'Deployment'])
+  message: The servers are outside the cluster, and the chart is not given their CA. Name its Secret in global.tls.caCert.
+
 signatures:
   unknown-authority:
     match: '(?:agent\.(?:client|server\.raft|auto_config|anti_entropy)|rpc error getting client|rpcinsecure|AutoEncrypt|:8501/v1/|/v1/(?:acl|agent|connect)/).*x509: certificate signed by unknown authority'
@@ -100,6 +111,7 @@ signatures:
     message: 'No cluster leader'
     reported: true
     with: 'x509: certificate signed by unknown authority'
+    over: 'New leader elected|cluster leadership acquired'
 
 remedies:
   - name: Add names to the servers' certificate

@@ -35,12 +35,21 @@ fault:
   landed:
     - command: {pods: component=client, run: "grep -qF '((gossip-key:new))' /consul/data/serf/local.keyring && echo the client has the new key"}
   recreate:
-    - deletePods: component in (server, client)
+    - {when: minimal || <1.0.0, deletePods: "component in (server, client)"}
+    # From 1.0 a server leaves as it stops. A client that starts meanwhile can join that one, and is then left with none.
+    - {when: ">=1.0.0", restart: statefulset/((prefix))-server}
+    - {when: ">=1.0.0", deletePods: component=client}
 symptom:
   - log: {pods: component=server, signature: cannot-decrypt, times: 2}
 healthy:
   - pod: {pods: component=client, condition: Ready}
   - consul: {pods: component=client, get: nodes, expect: size(it) == 2}
+
+detect:
+  - log: {pods: component=server, signature: cannot-decrypt, times: 2}
+  - anyOf:
+      - pod: {pods: component=client, lacks: Ready}
+      - pod: {pods: component=server, lacks: Ready}
 
 signatures:
   cannot-decrypt:

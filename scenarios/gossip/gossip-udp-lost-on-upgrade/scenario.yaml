@@ -84,6 +84,15 @@ healthy:
           echo "$bytes bytes came back from UDP $port"; [ "$bytes" -gt 0 ]
         done
 
+detect:
+  - object:
+      of: pod component in (server, client)
+      any: true
+      expect: |
+        it.spec.containers[0].?ports.orValue([]).exists(tcp, tcp.?name.orValue('') == 'serflan-tcp' &&
+          !it.spec.containers[0].ports.exists(udp, udp.protocol == 'UDP' && udp.containerPort == tcp.containerPort && has(udp.hostPort) == has(tcp.hostPort)))
+      show: "ports and hostPorts: {range .spec.containers[0].ports[*]}{.containerPort}/{.protocol}={.hostPort} {end}"
+
 signatures:
   udp-probes-failed:
     match: 'Was able to (?:connect to|reach) \S+ .*network may be misconfigured'

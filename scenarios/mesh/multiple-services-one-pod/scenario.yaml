@@ -37,12 +37,25 @@ healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {pods: component=server, get: services, expect: "'((app))-sidecar-proxy' in it && !('((app))-admin' in it)"}
 
+detect:
+  - object:
+      of: "*:pod consul.hashicorp.com/connect-inject-status=injected"
+      any: true
+      # A pod with several ports has a Service for each, and one may name its Service.
+      expect: |
+        has(it.status.podIP) && !hasCondition(it, 'Initialized') && !has(it.metadata.deletionTimestamp) &&
+          !it.metadata.?annotations[?'consul.hashicorp.com/connect-service'].orValue('').contains(',') &&
+          !it.metadata.?annotations[?'consul.hashicorp.com/kubernetes-service'].hasValue() &&
+          size(services.filter(s, s.metadata.?labels[?'consul.hashicorp.com/service-ignore'].orValue('') != 'true')) > 1
+      show: "{.metadata.namespace}/{.metadata.name} is in init, and several Services select it"
+
 signatures:
   multiple-services:
     match: 'multiple Consul services registered for this pod'
     strength: strong
     message: 'There are multiple Consul services registered for this pod when there must only be one'
     inSource: ['multiple Consul services registered for this pod']
+    over: 'Connect initialization completed'
   too-many-found:
     match: 'did not find correct number of services, found: (?:[468]|[1-9]\d)\b'
     strength: strong
@@ -53,6 +66,7 @@ signatures:
     strength: weak
     message: 'Unable to find registered services; retrying'
     inSource: ['Unable to find registered services']
+    over: 'Connect initialization completed'
 
 remedies:
   - name: Annotate the second Service with service-ignore
@@ -63,8 +77,12 @@ remedies:
     trigger: *annotated
   - name: Label the second Service with service-ignore
     claim: fix
-    why: The injector then leaves that Service out of Consul.
-    do: &labelled
-      - instruction: 'Give each Service that is not meant for the mesh the label `consul.hashicorp.com/service-ignore: "true"`.'
+    why: |
+      The injector then leaves that Service out of Consul. From 1.0 it keeps a registration for as long as the pod lives,
+      so a pod that already hangs must be replaced.
+    do:
+      - &labelled
+        instruction: 'Give each Service that is not meant for the mesh the label `consul.hashicorp.com/service-ignore: "true"`.'
         meshApp: {name: web, services: [{}, {suffix: -admin, labels: {consul.hashicorp.com/service-ignore: "true"}}]}
-    trigger: *labelled
+      - {when: ">=1.0.0", instruction: Delete the pods that hang., deletePods: app=web}
+    trigger: [*labelled]

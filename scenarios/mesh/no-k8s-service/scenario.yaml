@@ -42,6 +42,15 @@ healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {pods: component=server, get: service, name: ((app))-sidecar-proxy}
 
+detect:
+  - object:
+      of: "*:pod consul.hashicorp.com/connect-inject-status=injected"
+      any: true
+      expect: |
+        has(it.status.podIP) && !hasCondition(it, 'Initialized') && !has(it.metadata.deletionTimestamp) &&
+          services.all(s, s.metadata.?labels[?'consul.hashicorp.com/service-ignore'].orValue('') == 'true')
+      show: "{.metadata.namespace}/{.metadata.name} is in init, and no Service selects it"
+
 signatures:
   never-registered:
     match: 'Unable to find registered services'
@@ -49,12 +58,21 @@ signatures:
     message: 'Unable to find registered services; retrying'
     unless: 'failed to register service|multiple Consul services registered'
     inSource: ['Unable to find registered services']
+    over: 'Connect initialization completed'
   check-for-service:
     match: 'Check to ensure a Kubernetes service has been created'
     strength: weak
     message: 'Check to ensure a Kubernetes service has been created for this application'
     inSource: ['Check to ensure a Kubernetes service has been created']
     unless: 'failed to register service|multiple Consul services registered'
+    over: 'Connect initialization completed'
+  none-found:
+    match: 'did not find correct number of services(?:, found)?: 0'
+    strength: weak
+    message: 'did not find correct number of services: 0'
+    reported: true
+    unless: 'failed to register service|multiple Consul services registered'
+    over: 'Connect initialization completed'
   registration-failed:
     match: 'failed to register service'
     strength: none

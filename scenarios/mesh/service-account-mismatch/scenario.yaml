@@ -44,12 +44,26 @@ healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: service, name: ((app))-sidecar-proxy}
 
+detect:
+  - object:
+      of: "*:pod consul.hashicorp.com/connect-inject-status=injected"
+      any: true
+      expect: |
+        has(it.status.podIP) && !hasCondition(it, 'Initialized') && !has(it.metadata.deletionTimestamp) && (it.spec.?serviceAccountName.orValue('default') == 'default' ||
+          !(it.spec.serviceAccountName in it.metadata.?annotations[?'consul.hashicorp.com/connect-service'].optMap(names, names.split(',')).orValue(services.map(s, s.metadata.name))))
+      show: "{.metadata.namespace}/{.metadata.name} is in init, with the account {.spec.serviceAccountName}"
+  - anyOf:
+      - log: {pods: &mesh "*:consul.hashicorp.com/connect-inject-status=injected", signature: login-retried, times: 3}
+      - log: {pods: *mesh, signature: login-denied-grpc, times: 3}
+      - log: {pods: *mesh, signature: names-differ}
+
 signatures:
   login-denied:
     match: '(?:unable to complete login|Consul login failed\W+retrying).*403 \(.*Permission denied'
     strength: strong
     message: 'error logging in: Unexpected response code: 403 (Permission denied)'
     reported: true
+    over: 'Consul login complete|ACL auth method login succeeded'
   default-account:
     match: 'The service account name for this Pod is \W{1,3}default'
     strength: strong
@@ -71,10 +85,12 @@ signatures:
     strength: weak
     message: 'unable to login: Unexpected response code: 403 (Permission denied)'
     inSource: ['unable to login']
+    over: 'Consul login complete|ACL auth method login succeeded'
   login-denied-grpc:
     match: 'ACL auth method login failed.*code = PermissionDenied'
     strength: weak
     message: 'ACL auth method login failed: rpc error: code = PermissionDenied'
+    over: 'Consul login complete|ACL auth method login succeeded'
 
 remedies:
   - name: Widen the binding rule

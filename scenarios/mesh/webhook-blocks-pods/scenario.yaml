@@ -42,18 +42,28 @@ healthy:
   # The mesh must work too, or doing without it would pass for a fix.
   - consul: {pods: component=server, get: service, name: ((app))-sidecar-proxy}
 
+detect:
+  - object: {of: pod component=connect-injector, absent: true, expect: "hasCondition(it, 'Ready')", show: "no injector is Ready"}
+  - anyOf:
+      - event: {of: "*:replicaset", reason: FailedCreate, signature: webhook-failed}
+      - event: {of: "*:statefulset", reason: FailedCreate, signature: webhook-failed}
+      - event: {of: "*:daemonset", reason: FailedCreate, signature: webhook-failed}
+      - event: {of: "*:job", reason: FailedCreate, signature: webhook-failed}
+
 signatures:
   webhook-failed:
     match: 'failed calling (?:admission )?webhook \W{0,4}[\w.-]*connect-injector\.consul\.hashicorp\.com'
     strength: strong
     message: 'failed calling webhook "consul-connect-injector.consul.hashicorp.com"'
-    # The call also fails for some seconds after a healthy injector has started.
+    # The call also fails for some seconds after a healthy injector has started, and when its certificate is stale.
+    with: 'connect-injector\S*\s+0/1\s|service "\S*connect-injector\S*" not found'
     doubt: 'failing open \S*connect-injector|connect-injector\S*\s+1/1\s+Running'
   resource-webhook-failed:
     match: 'failed calling webhook \W{0,4}[\w.-]*(?:mutate|validate)-\w+\.consul\.hashicorp\.com'
     strength: weak
     message: 'failed calling webhook "mutate-servicedefaults.consul.hashicorp.com"'
     reported: true
+    unless: 'x509: '
 
 remedies:
   - name: Annotate the pod with connect-inject false

@@ -51,6 +51,14 @@ healthy:
   - pod: {pods: app=web, condition: Initialized}
   - consul: {pods: component=server, get: service, name: ((app))-sidecar-proxy}
 
+detect:
+  - object:
+      of: pod component=client
+      any: true
+      expect: hasCondition(it, 'Ready') && !it.spec.?hostNetwork.orValue(false)
+      show: "{.metadata.name} is Ready, and relies on a hostPort of {.status.hostIP}"
+  - log: {pods: "*:consul.hashicorp.com/connect-inject-status=injected", signature: agent-refused, times: 2}
+
 signatures:
   agent-refused:
     match: '//(?:[2-9<$]|1[013-9])[\w.<>{}-]*:850[01]/v1/(?:agent|catalog)/service.*dial tcp \S+:850[01]: (?:connect|getsockopt): connection refused'
@@ -58,11 +66,13 @@ signatures:
     message: 'dial tcp NODE_IP:8500: connect: connection refused'
     with: 'consul-(?:client-)?[a-z0-9]{5}\s+1/1\s+Running'
     doubt: 'consul-(?:client-)?[a-z0-9]{5}\s+0/1\s'
+    over: 'Connect initialization completed'
   agent-unreachable:
     match: '//(?:[2-9<$]|1[013-9])[\w.<>{}-]*:850[01]/v1/(?:agent/(?:service|check)|catalog/|status/leader|acl/login|config).*dial tcp \S+:850[01]: (?:(?:connect|getsockopt): (?:connection refused|no route to host)|i/o timeout)'
     strength: weak
     message: 'dial tcp NODE_IP:8500: i/o timeout'
     reported: true
+    over: 'Connect initialization completed'
   servers-unresolved:
     match: 'Failed to resolve \S+-server-0\S*\.svc'
     strength: none

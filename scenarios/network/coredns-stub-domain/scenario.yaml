@@ -59,12 +59,14 @@ signatures:
     match: '(?i)(?:can.t (?:find|resolve)|could not resolve(?: host)?:?|unable to resolve host address|bad address|unknown host|UnknownHostException:|ENOTFOUND) .?[\w.-]+\.service\.(?:[\w-]+\.)?consul\.?(?:[^\w.]|$)|\.service\.(?:[\w-]+\.)?consul\.?(?:[^\w.].*)?(?:NXDOMAIN|SERVFAIL|no such host|server misbehaving|Name or service not known|Name does not resolve)'
     strength: weak
     message: 'server can''t find NAME.service.consul: NXDOMAIN'
+    from: mesh|other
   consul-not-found:
     match: '(?i)(?:can.t (?:find|resolve)|could not resolve(?: host)?:?|bad address) .?consul\.service\.consul\.?(?:[^\w.]|$)|\sconsul\.service\.consul\.?(?:[^\w.].*)?(?:NXDOMAIN|SERVFAIL|no such host|server misbehaving)'
     strength: strong
     message: 'lookup consul.service.consul: no such host'
     with: '(?i)cluster\.local|kubectl|kube-dns|coredns|\b10\.(?:96|43|100)\.0\.10\b'
     doubt: 'SOA\s+ns\.consul\.|No cluster leader'
+    from: mesh|other
   dig-question:
     match: ';\S+\.service\.(?:[\w-]+\.)?consul\.\s+IN\s'
     strength: weak
@@ -72,6 +74,7 @@ signatures:
     reported: true
     with: 'status: (?:NXDOMAIN|SERVFAIL|REFUSED)'
     unless: 'SOA\s+ns\.consul\.'
+    from: mesh|other
   not-an-address:
     match: '(?:not an IP address or file:|failed to resolve) "\S+-dns'
     strength: none

@@ -67,6 +67,22 @@ healthy:
   - pod: {pods: component=client, condition: Ready}
   - consul: {pods: component=server, token: ((secret:((prefix))-bootstrap-acl-token/token)), get: authMethods}
 
+detect:
+  - object:
+      of: pod component=server-acl-init
+      any: true
+      expect: "it.spec.containers.exists(c, c.?resources.?limits.?memory.hasValue())"
+      show: "memory limit {.spec.containers[0].resources.limits.memory}"
+  - anyOf:
+      - pod: {pods: component=server-acl-init, signature: killed}
+      - event: {pods: component=server-acl-init, signature: killed}
+exposed:
+  key: global.acls.resources.limits.memory
+  expect: |
+    objects.exists(o, o.kind == 'Job' && o.metadata.name.endsWith('-server-acl-init') &&
+      o.spec.template.spec.containers.exists(c, quantity(c.?resources.?limits.?memory.orValue('50Mi')) < quantity('50Mi')))
+  message: The ACL job's memory limit is under the chart's default of 50Mi. On OpenShift, 25Mi has killed the job as it started.
+
 signatures:
   killed:
     match: 'container init was OOM-killed|\bOOMKilled\b|(?:OCI runtime \w+ failed|failed to (?:create|start) (?:shim|containerd) task).*(?:signal: killed|init-p: |procReady not received|cannot allocate memory|unable to set memory limit)'

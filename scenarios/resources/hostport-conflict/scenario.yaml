@@ -40,13 +40,33 @@ healthy:
   - pod: {pods: "component in (server, client)", condition: Ready}
   - consul: {pods: component=server, get: nodes}
 
+detect:
+  - object: &claimsPort
+      of: pod component=server
+      any: true
+      expect: it.spec.containers[0].?ports.orValue([]).exists(p, p.?hostPort.orValue(0) in [8301, 8502])
+      show: "hostPorts {.spec.containers[0].ports[*].hostPort}"
+  - object: {<<: *claimsPort, of: pod component=client}
+  - pod: {pods: "component in (server, client)", signature: no-free-ports}
+exposed:
+  key: server.exposeGossipAndRPCPorts
+  expect: |
+    objects.exists(server, server.kind == 'StatefulSet' && objects.exists(client, client.kind == 'DaemonSet' && client.metadata.name.endsWith('-client') &&
+      !has(server.spec.template.spec.nodeSelector) && !has(client.spec.template.spec.nodeSelector) &&
+      server.spec.template.spec.containers[0].ports.exists(a, has(a.hostPort) &&
+        client.spec.template.spec.containers[0].ports.exists(b, b.?hostPort.orValue(0) == a.hostPort))))
+  message: |
+    A server and the client of its node claim the same hostPort, so one of them stays Pending. Before chart 1.0, set
+    server.ports.serflan.port to 9301. From 1.0 their gRPC ports clash too, so turn the clients off.
+
 signatures:
   no-free-ports:
     match: 'didn.t have free ports for the requested pod ports|PodFitsHostPorts'
     strength: strong
     message: 'node(s) didn''t have free ports for the requested pod ports'
     about: 'consul'
-    with: 'consul\S*\s+0/\d\s+Pending|exposeGossipAndRPCPorts: true'
+    # Any other pod on the node can hold the port, so a Pending client is not enough.
+    with: 'exposeGossipAndRPCPorts: true'
 
 remedies:
   - name: Delete the pods

@@ -47,6 +47,14 @@ healthy:
   - consul: {pods: component=server, get: kv, name: before-the-loss, expect: it == 'intact'}
   - consul: {pods: component=server, get: peers, expect: size(it) == 3}
 
+detect:
+  - pod: {pods: component=server, lacks: Ready}
+  - log: {pods: component=server, signature: election-timeout, times: 2}
+  # Servers that cannot talk to each other lose their leader too. This shows that some are gone.
+  - anyOf:
+      - object: {of: pod component=server, expect: "it.metadata.name.endsWith('-0')", show: "it is the only server left"}
+      - object: {of: persistentvolumeclaim component=server, any: true, expect: "it.status.?phase.orValue('') == 'Lost'", show: "its volume is Lost"}
+
 signatures:
   election-timeout:
     match: 'Election timeout reached, restarting election'
@@ -54,17 +62,20 @@ signatures:
     message: 'Election timeout reached, restarting election'
     repeats: 3
     with: 'agent\.server\.raft: (?:failed to make|unable to get address)|RequestVote RPC to .*:8300'
-    doubt: 'New leader elected|cluster leadership acquired|x509: |tls: |could decrypt the message|anti-affinity'
+    doubt: 'x509: |tls: |could decrypt the message|anti-affinity'
+    over: 'New leader elected|cluster leadership acquired'
   no-leader:
     match: 'No cluster leader'
     strength: weak
     message: 'No cluster leader'
+    over: 'New leader elected|cluster leadership acquired'
   voter-gone:
     match: '(?i:failed to make requestVote RPC).*:8300'
     strength: weak
     message: 'failed to make requestVote RPC'
     reported: true
     unless: 'x509: '
+    over: 'New leader elected|cluster leadership acquired'
 
 remedies:
   - name: Lower bootstrapExpect

@@ -45,6 +45,10 @@ healthy:
   - pod: {pods: component=server, condition: Ready}
   - consul: {pods: component=server, get: nodes}
 
+detect:
+  - pod: {pods: component=server, lacks: PodScheduled}
+  - pod: {pods: component=server, signature: anti-affinity}
+
 signatures:
   anti-affinity:
     match: 'didn.t (?:match pod (?:affinity/)?anti-affinity|satisfy existing pods anti-affinity)'
@@ -52,11 +56,18 @@ signatures:
     message: 'node(s) didn''t match pod anti-affinity rules'
     about: 'consul.*server'
     with: 'consul\S*-server-\d+\s+0/\d\s+Pending|describe pods?[ /]\S*consul\S*-server'
-    doubt: 'volume node affinity conflict'
+    unless: 'volume node affinity conflict'
+  some-servers-pending:
+    match: 'consul\S*-server-\d+\s+0/1\s+Pending'
+    strength: weak
+    message: 'consul-server-1 0/1 Pending, beside a server that is Running'
+    with: 'consul\S*-server-\d+\s+0/1\s+Running'
+    unless: 'volume node affinity conflict|unbound (?:immediate )?PersistentVolumeClaims|Insufficient (?:cpu|memory)|didn.t have free ports'
   no-leader:
     match: 'No cluster leader'
     strength: weak
     message: 'No cluster leader'
+    over: 'New leader elected|cluster leadership acquired'
   old-scheduler:
     match: 'MatchInterPodAffinity'
     strength: strong

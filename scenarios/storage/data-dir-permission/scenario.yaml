@@ -51,6 +51,10 @@ healthy:
   - pod: {pods: component=server, condition: Ready}
   - consul: {pods: component=server, get: nodes}
 
+detect:
+  - pod: {pods: component=server, lacks: Ready}
+  - log: {pods: component=server, signature: data-dir-denied}
+
 signatures:
   data-dir-denied:
     match: '/consul/data\S*: permission denied'

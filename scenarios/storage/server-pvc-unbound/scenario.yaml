@@ -40,6 +40,14 @@ healthy:
   - pod: {pods: component=server, condition: Ready}
   - consul: {pods: component=server, get: nodes}
 
+detect:
+  - object:
+      of: persistentvolumeclaim component=server
+      any: true
+      expect: it.status.?phase.orValue('') == 'Pending' && it.spec.?storageClassName.orValue('') == ''
+      show: "Pending, with no StorageClass"
+  - pod: {pods: component=server, signature: claim-unbound}
+
 signatures:
   claim-unbound:
     match: 'pod has unbound (?:immediate )?PersistentVolumeClaims|PersistentVolumeClaim is not bound'

@@ -92,6 +92,15 @@ healthy:
   - command: {host: vm, run: "curl -sSf -m 2 localhost:8500/v1/status/leader"}
   - consul: {host: vm, get: nodes, expect: "it.exists(n, n.Node == 'vm')"}
 
+exposed:
+  key: server.exposeService.nodePort.serf
+  expect: |
+    objects.exists(o, o.kind == 'Service' && o.spec.?type.orValue('') == 'NodePort' && o.spec.ports.exists(p, p.port == 8301 && has(p.nodePort))) &&
+      !values.server.exposeGossipAndRPCPorts
+  message: |
+    Agents that join through this NodePort will then dial the servers' pod addresses. Unless they have routes to those, set
+    server.exposeGossipAndRPCPorts.
+
 signatures:
   rpc-timeout:
     match: '(?:failed to get conn|establishing connection): dial tcp \S+:8300: i/o timeout'

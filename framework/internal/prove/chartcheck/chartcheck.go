@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
@@ -65,6 +66,9 @@ func (k Checker) Check(ctx context.Context, s *scenario.Scenario, c *chart.Chart
 		return report, err
 	}
 	selections(&report, plan, s.Plan(c.Name, s.Values(c.Name), false), rendered)
+	if err := Exposure(ctx, s, c, k.Charts, k.Kubernetes); err != nil {
+		note(&report.Findings, s.Exposed.At, "%s", strings.TrimPrefix(err.Error(), s.Exposed.At.String()+": "))
+	}
 	err = k.texts(ctx, &report, s, plan)
 	return report, err
 }
@@ -99,6 +103,21 @@ func (k Checker) releases(ctx context.Context, report *Report, s *scenario.Scena
 		rendered[release.Chart] = append(rendered[release.Chart], inventoryOf(objects)...)
 	}
 	return rendered, nil
+}
+
+// Exposure reports a scenario's exposed that is wrong on a chart. charts supplies those to which a fix upgrades.
+func Exposure(ctx context.Context, s *scenario.Scenario, tested *chart.Chart, charts chart.Source, kubernetes string) error {
+	return s.CheckExposure(tested.Name, func(release step.PlannedRelease) (rendered scenario.Rendered, err error) {
+		c, values := tested, scenario.WithStandIns(release.Values)
+		if cmp.Or(release.Chart, tested.Name) != tested.Name {
+			if c, err = charts.Load(ctx, release.Chart); err != nil {
+				return rendered, err
+			}
+		}
+		rendered = scenario.Rendered{Chart: c.Name, Values: c.Defaults().Merge(values)}
+		rendered.Objects, err = c.Render(values, kubernetes)
+		return rendered, err
+	})
 }
 
 // claimsRejection reports whether the step belongs to a remedy that is meant to be refused in those words.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/cluster"
@@ -61,9 +62,13 @@ type Lab struct {
 	background sync.WaitGroup
 }
 
+func newLab(spec Spec) *Lab {
+	return &Lab{spec: spec, hosts: map[string]*host{}, podChanged: make(chan struct{}, 1), stop: func() {}, speedUps: speedUps{prefix: spec.Target.Prefix}}
+}
+
 // Open makes a lab, and leaves nothing behind if it cannot. fail is called if the lab breaks later.
 func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) {
-	l := &Lab{spec: spec, hosts: map[string]*host{}, podChanged: make(chan struct{}, 1), stop: func() {}, speedUps: speedUps{prefix: spec.Target.Prefix}}
+	l := newLab(spec)
 	if l.cluster, err = cluster.New(ctx, spec.Label); err != nil {
 		return nil, err
 	}
@@ -80,13 +85,29 @@ func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if l.connection, err = connect(l.cluster.RESTConfig(), spec.Target.Namespace); err != nil {
+	if err := l.connect(ctx); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(l.measureSkew(ctx), l.makeNamespace(ctx)); err != nil {
+	if err := l.makeNamespace(ctx); err != nil {
 		return nil, err
 	}
+	l.follow(ctx, fail)
+	opened = true
+	return l, nil
+}
 
+func (l *Lab) connect(ctx context.Context) (err error) {
+	if l.connection, err = connect(l.RESTConfig(), l.spec.Target.Namespace); err != nil {
+		return err
+	}
+	return l.measureSkew(ctx)
+}
+
+// RESTConfig returns the way to the lab's API server.
+func (l *Lab) RESTConfig() *rest.Config { return l.cluster.RESTConfig() }
+
+// follow starts to read the logs, and to watch over the lab.
+func (l *Lab) follow(ctx context.Context, fail func(error)) {
 	// The logs are still wanted after an interruption, so only Delete and Keep stop these.
 	ctx, l.stop = context.WithCancel(context.WithoutCancel(ctx))
 	l.background.Go(func() { l.followPods(ctx, fail) })
@@ -96,8 +117,6 @@ func Open(ctx context.Context, spec Spec, fail func(error)) (_ *Lab, err error) 
 	for name, host := range l.hosts {
 		l.background.Go(func() { l.followHost(ctx, name, host, fail) })
 	}
-	opened = true
-	return l, nil
 }
 
 // makeNamespace makes the release's namespace, and at once the account without which it would refuse pods.
@@ -116,16 +135,21 @@ func (l *Lab) archives() (all []cluster.Image) {
 
 func (l *Lab) startHosts(ctx context.Context) error {
 	for _, name := range l.spec.Hosts {
-		container := l.cluster.Name + "-host-" + name
 		started, err := vmclient.Start(ctx, vmclient.Options{
-			Name: container, Hostname: name, Image: l.spec.Images[0].Ran, Network: l.cluster.Network, Labels: l.cluster.Labels(),
+			Name: l.hostContainer(name), Hostname: name, Image: l.spec.Images[0].Ran, Network: l.cluster.Network, Labels: l.cluster.Labels(),
 		})
 		if err != nil {
 			return fmt.Errorf("host %s: %w", name, err)
 		}
-		l.hosts[name] = &host{Host: started, container: container, clients: map[vmclient.ClientOptions]*api.Client{}}
+		l.addHost(name, started)
 	}
 	return nil
+}
+
+func (l *Lab) hostContainer(name string) string { return l.cluster.Name + "-host-" + name }
+
+func (l *Lab) addHost(name string, running *vmclient.Host) {
+	l.hosts[name] = &host{Host: running, container: l.hostContainer(name), clients: map[vmclient.ClientOptions]*api.Client{}}
 }
 
 func (l *Lab) containers() (names []string) {

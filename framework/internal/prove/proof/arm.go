@@ -32,6 +32,8 @@ type arm struct {
 
 	lab Lab
 	env *step.Env
+	// decoy is empty unless the remedy is applied as printed.
+	decoy step.Decoy
 	// workloads counts the triggers so far, and view is the newest observation's.
 	workloads int
 	view      step.View
@@ -56,6 +58,8 @@ type report struct {
 	// lasted is for how long after the fault the untreated arm kept its state, and healed says that it then lost its symptom.
 	lasted time.Duration
 	healed bool
+	// misdetections say where the scenario's detector gave the wrong answer.
+	misdetections []string
 	// err is why the arm shows nothing, and unready may explain it. An arm is cutShort if the trial ended around it.
 	err      error
 	unready  []result.Evidence
@@ -182,6 +186,12 @@ func (a *arm) close(keep bool) {
 	a.closeErr = guarded(func() error {
 		return a.phase("cleanup", func(*result.Phase) error {
 			artifacts, err := lab.Close(keep)
+			if view := a.view; artifacts.Kept != nil {
+				if a.part() == untreated && a.afterFault.state == symptomatic {
+					view.Since = a.afterFault.view.Since // a line may have been logged only once
+				}
+				artifacts.Memory = a.env.Memory(view)
+			}
 			a.artifacts = &artifacts
 			return err
 		})

@@ -47,7 +47,15 @@ func (a *arm) build(ctx context.Context, room Room) error {
 	if !s.HasControl() {
 		a.faultBegan = time.Now() // the fault is somewhere in these steps
 	}
-	if err := a.phase("install", func(*result.Phase) error { return steps.Do(ctx, a.env, a.view) }); err != nil {
+	err = a.phase("install", func(*result.Phase) (err error) {
+		if a.asPrinted() {
+			if a.decoy, err = a.env.PlantDecoy(ctx); err != nil {
+				return err
+			}
+		}
+		return steps.Do(ctx, a.env, a.view)
+	})
+	if err != nil {
 		return fmt.Errorf("the lab could not be set up: %w", err)
 	}
 	a.lab.LongestGap() // nothing has been timed so far
@@ -122,7 +130,7 @@ func (a *arm) control(ctx context.Context, phase *result.Phase) error {
 	}
 	a.startUp = seen.passingSymptom
 	if a.part() == untreated {
-		a.saw(ctx, seen, time.Time{})
+		a.saw(ctx, "in the control", seen, time.Time{})
 	}
 	return nil
 }
@@ -178,8 +186,4 @@ func (a *arm) trigger(ctx context.Context, steps step.Actions, spared ...step.Vi
 		return fmt.Errorf("the trigger failed: %w", err)
 	}
 	return a.env.Retire(ctx, append([]step.View{a.view}, spared...)...)
-}
-
-func (a *arm) saw(ctx context.Context, seen observation, changed time.Time) {
-	a.lab.Saw(ctx, Sighting{Healthy: seen.state == healthy, Since: seen.view.Since, Changed: changed, Evidence: seen.evidence})
 }

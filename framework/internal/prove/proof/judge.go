@@ -20,6 +20,8 @@ type Outcome struct {
 	Evidence                []result.Evidence
 	Remedies                []result.Remedy
 	Phases                  []result.Phase
+	// Misdetections say where the scenario's detector gave the wrong answer.
+	Misdetections []string
 	// Window is the trial's. Untreated is for how long after the fault the untreated arm kept its state.
 	Window, Untreated time.Duration
 	// Labs holds what is left of each lab that was made, the untreated arm's first.
@@ -36,7 +38,7 @@ type LabRemains struct {
 }
 
 func (o *Outcome) add(a *arm) {
-	o.Phases = append(o.Phases, a.phases...)
+	o.Phases, o.Misdetections = append(o.Phases, a.phases...), append(o.Misdetections, a.misdetections...)
 	if a.closeErr != nil {
 		o.NotRemoved = append(o.NotRemoved, a.closeErr)
 	}

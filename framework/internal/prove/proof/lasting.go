@@ -38,7 +38,7 @@ func (a *arm) awaitLasting(ctx context.Context, w lastingWatch) (observation, er
 		earlier := *w.recreated
 		spared = append(spared, earlier)
 		look = func(ctx context.Context) sight {
-			seen := a.look(ctx, earlier, nil)
+			seen := lookOnce(ctx, a.Scenario, a.env.Subject, earlier, nil)
 			earlier = seen.view
 			return both(seen, a.lookAgain(ctx, nil))
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -31,10 +32,10 @@ type sight struct {
 	view step.View
 }
 
-// look makes every check once.
-func (a *arm) look(ctx context.Context, view step.View, instead step.Checks) sight {
-	began := a.lab.Now()
-	well, sick := a.Scenario.Healthy.Look(ctx, a.env.Subject, view), a.Scenario.Symptom.Look(ctx, a.env.Subject, view)
+// lookOnce makes every check once.
+func lookOnce(ctx context.Context, s *scenario.Scenario, subject step.Subject, view step.View, instead step.Checks) sight {
+	began := subject.Reader.Now()
+	well, sick := s.Healthy.Look(ctx, subject, view), s.Symptom.Look(ctx, subject, view)
 	seen := sight{view: view, notHealthy: well.Failed() || sick.Status == step.Pass}
 	switch {
 	case well.Status == step.Pass && sick.Failed():
@@ -55,7 +56,7 @@ func (a *arm) look(ctx context.Context, view step.View, instead step.Checks) sig
 	}
 	seen.Mistake = cmp.Or(well.Mistake, sick.Mistake)
 	if len(instead) > 0 && well.Failed() && sick.Failed() {
-		other := instead.Look(ctx, a.env.Subject, view)
+		other := instead.Look(ctx, subject, view)
 		if other.Status == step.Pass {
 			seen.state, seen.Finding = otherFailure, other
 			seen.Detail = "another failure shows"

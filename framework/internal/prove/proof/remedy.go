@@ -37,7 +37,9 @@ func (a *arm) tryRemedy(ctx context.Context) error {
 		if a.asPrinted() {
 			apply = a.remedy.Do.DoAsPrinted
 		}
-		err = apply(ctx, a.env, victim)
+		if err = apply(ctx, a.env, victim); err == nil {
+			err = a.decoy.Untouched(ctx, a.env)
+		}
 		if refusal, refused := errors.AsType[access.RejectedError](err); refused {
 			if !regexp.MustCompile(a.remedy.Rejection).MatchString(refusal.Error()) {
 				return fmt.Errorf("refused, and not with %s: %w", a.remedy.Rejection, err)
@@ -66,7 +68,7 @@ func (a *arm) tryRemedy(ctx context.Context) error {
 	a.times.update(func() { a.times.slowestCure = max(a.times.slowestCure, curedAfter) })
 	a.reportedCure()
 	a.untreatedMustOutlast(time.Since(a.faultBegan))
-	a.saw(ctx, seen, victim.Since)
+	a.saw(ctx, fmt.Sprintf("after %q", a.name), seen, victim.Since)
 	return a.phase("confirm: "+a.name, func(phase *result.Phase) error { return a.confirm(ctx, trigger, victim, curedAfter, phase) })
 }
 

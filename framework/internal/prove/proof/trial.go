@@ -26,6 +26,8 @@ type Lab interface {
 	PodChanged() <-chan struct{}
 	// LongestGap returns the longest time, since the last call, in which the lab or this process stood still.
 	LongestGap() time.Duration
+	// Detect gives the answer of the scenario's detector.
+	Detect(ctx context.Context) step.Finding
 	// Saw is told of the control, the symptom and a cure.
 	Saw(ctx context.Context, seen Sighting)
 	// Close ends the use of the lab, and removes it unless keep is set.
@@ -49,7 +51,11 @@ type Artifacts struct {
 	SpeedUps []string
 	// Broken and Healthy are what it printed in each state, if that was recorded.
 	Broken, Healthy []result.Evidence
-	Kept            *result.Kept
+	// Snapshots holds what a diagnosis would read in each state, by file name, if that was recorded.
+	Snapshots map[string]string
+	// Kept is nil unless the lab still runs, and Memory is then what another look at it needs.
+	Kept   *result.Kept
+	Memory step.Memory
 }
 
 // Room is the machine's room for one lab.

@@ -14,7 +14,7 @@ func (a *arm) stayUntreated(ctx context.Context) error {
 	if a.afterFault.state == healthy {
 		return nil
 	}
-	a.saw(ctx, a.afterFault, time.Time{})
+	a.saw(ctx, "where the symptom holds", a.afterFault, time.Time{})
 	// Without a control, only lasting tells a failure from a slow start.
 	if a.alone && a.Scenario.HasControl() {
 		return nil

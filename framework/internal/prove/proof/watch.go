@@ -30,7 +30,7 @@ type watch struct {
 
 // lookAgain is the usual look, at the newest observation.
 func (a *arm) lookAgain(ctx context.Context, instead step.Checks) sight {
-	seen := a.look(ctx, a.view, instead)
+	seen := lookOnce(ctx, a.Scenario, a.env.Subject, a.view, instead)
 	a.view = seen.view
 	return seen
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // truth is how a world really behaves. No scenario is told of it.
@@ -36,6 +37,7 @@ type world struct {
 	ready   func(l *lab, pod *corev1.Pod) bool
 	logs    func(l *lab) string
 	apiDown func(l *lab) bool
+	detect  func(l *lab) step.Finding
 	// onPhase is called as each phase of an arm begins, once the arm has its lab.
 	onPhase           func(l *lab)
 	onOpen            func()
@@ -278,7 +280,11 @@ func (l *lab) Kube() client.Client                 { return api{lab: l} }
 func (l *lab) Node(string) (access.Machine, error) { return l, nil }
 func (l *lab) Verify(context.Context) error        { return l.dead }
 func (*lab) PodChanged() <-chan struct{}           { return nil }
-func (*lab) Saw(context.Context, proof.Sighting)   {}
+
+// Detect answers with the scenario's detector, as the world's hook gives it.
+func (l *lab) Detect(context.Context) step.Finding { return l.world.detect(l) }
+
+func (*lab) Saw(context.Context, proof.Sighting) {}
 
 func (l *lab) Close(keep bool) (artifacts proof.Artifacts, _ error) {
 	l.mu.Lock()

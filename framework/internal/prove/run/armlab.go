@@ -7,14 +7,17 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/prove/lab"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 // armLab is a real lab as an arm of a trial has it.
 type armLab struct {
 	*lab.Lab
+	scenario *scenario.Scenario
 	// recording asks for samples of what the lab printed while it was broken and while it was healthy.
 	recording       bool
 	broken, healthy []result.Evidence
+	snapshots       map[string]string
 }
 
 // Close takes what is worth keeping from the lab, and then removes it or leaves it running.
@@ -27,7 +30,7 @@ func (l *armLab) Close(keep bool) (artifacts proof.Artifacts, err error) {
 	// The logs are wanted after an interruption too.
 	ctx, cancel := context.WithTimeout(lab.Quiet(context.Background()), 10*time.Second)
 	defer cancel()
-	artifacts = proof.Artifacts{Files: l.Dump(ctx), Consul: l.ConsulVersion(), SpeedUps: l.SpeedUps(), Broken: l.broken, Healthy: l.healthy}
+	artifacts = proof.Artifacts{Files: l.Dump(ctx), Consul: l.ConsulVersion(), SpeedUps: l.SpeedUps(), Broken: l.broken, Healthy: l.healthy, Snapshots: l.snapshots}
 	if keep {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 		defer cancel()

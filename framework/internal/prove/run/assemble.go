@@ -19,17 +19,19 @@ func (p *preparation) expected() result.Verdict {
 	return p.scenario.Expects(p.chart)
 }
 
-func (p *preparation) asExpected(outcome proof.Outcome) bool {
+// experimentHeld reports whether the verdict and the remedies are as the scenario claims.
+func (p *preparation) experimentHeld(outcome proof.Outcome) bool {
 	return outcome.Verdict == p.expected() && !slices.ContainsFunc(outcome.Remedies, result.Remedy.Refuted)
 }
 
 // assemble is the one place in which a result is made.
 func (p *preparation) assemble(outcome proof.Outcome, started time.Time) *result.Run {
-	s := p.scenario
+	s, misdetections := p.scenario, slices.Concat(p.misdetections, outcome.Misdetections)
 	ran := &result.Run{
 		FormatVersion: result.FormatVersion, Scenario: s.ID, Title: s.Title, Nature: s.Nature,
 		Chart: p.chart, ChartOrigin: p.chartOrigin, Kubernetes: p.kubernetes,
-		Verdict: outcome.Verdict, Expected: p.expected(), AsExpected: p.asExpected(outcome),
+		Verdict: outcome.Verdict, Expected: p.expected(), AsExpected: p.experimentHeld(outcome) && len(misdetections) == 0,
+		Cause: strings.TrimSpace(s.Cause), Misdetections: masked(p.masker, misdetections),
 		Controlled: outcome.Controlled, Interrupted: outcome.Interrupted,
 		Started: started.UTC(), Seconds: result.Seconds(time.Since(started)),
 		WindowSeconds: result.Seconds(outcome.Window), UntreatedSeconds: result.Seconds(outcome.Untreated),
@@ -40,6 +42,11 @@ func (p *preparation) assemble(outcome proof.Outcome, started time.Time) *result
 	}
 	if !p.UntilSymptom && len(p.Values) == 0 && len(outcome.Labs) > 0 && (p.Chart == "" || strings.TrimPrefix(p.Chart, "v") == p.chart) {
 		ran.Fingerprint = s.Fingerprint(p.chart)
+	}
+	for i, remedy := range s.Remedies {
+		if observed := &ran.Remedies[i]; observed.Observed.Helps() && !observed.Refuted() {
+			observed.Why, observed.Commands, observed.DestroysData = strings.TrimSpace(remedy.Why), step.Shell(remedy.Parts(p.chart, s.Target)), remedy.DestroysData
+		}
 	}
 	for _, remains := range outcome.Labs {
 		ran.Consul = cmp.Or(ran.Consul, remains.Consul)

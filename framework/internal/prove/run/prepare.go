@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/budget"
+	"github.com/consul-repro/consul-repro/framework/internal/prove/chartcheck"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/cluster"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/lab"
@@ -40,6 +41,8 @@ type preparation struct {
 	spec          lab.Spec
 	budget        budget.Budget
 	notes         []string
+	// misdetections holds the scenario's exposed, if that is wrong.
+	misdetections []string
 }
 
 func (p *preparation) note(format string, args ...any) {
@@ -96,6 +99,11 @@ func (p *preparation) prepare(ctx context.Context) error {
 	wanted, err := p.findImages(ctx)
 	if err != nil {
 		return err
+	}
+	if len(p.Values) == 0 && !p.UntilSymptom {
+		if err := chartcheck.Exposure(ctx, s, underTest, p.Source, p.kubernetes); err != nil {
+			p.misdetections = []string{err.Error()}
+		}
 	}
 	for _, image := range append([]result.Image{node.Image}, wanted...) {
 		if image, err = p.Images.Ensure(ctx, image, func(text string) { p.Progress.Status("", text) }); err != nil {
@@ -183,17 +191,33 @@ func (p *preparation) fitValues(underTest *chart.Chart) (err error) {
 	if len(p.Values) > 0 {
 		plan := p.scenario.Plan(underTest.Name, own, false)
 		has := uservalues.Lab{Nodes: max(1, p.scenario.Workers(p.chart)), Secrets: plan.Makes("Secret"), ConfigMaps: plan.Makes("ConfigMap")}
+		has.Ignored = underTest.IgnoredKeys(p.Values)
+		// An agent outside the cluster would not be given a made-up key or token.
+		has.MakesStandIns = len(p.scenario.Lab.Hosts) == 0
 		if p.values, p.overrides, err = uservalues.Fit(p.Values, own, has); err != nil {
 			return err
+		}
+		if has.MakesStandIns {
+			p.makeFirst(uservalues.StandInSecrets(p.values, has.Secrets, p.scenario.Target))
 		}
 		if changed := uservalues.Changes(p.values, own); len(changed) > 0 {
 			p.note("Your values change the scenario's own, so the expected verdict may not hold: %s.", strings.Join(changed, ", "))
 		}
 	}
-	if unknown := underTest.UnknownKeys(p.values); len(unknown) > 0 {
+	if unknown := underTest.IgnoredKeys(own.Merge(p.Values)); len(unknown) > 0 {
 		p.note("Chart %s has no such keys, and Helm ignores them: %s.", underTest.Name, strings.Join(unknown, ", "))
 	}
 	return nil
+}
+
+// makeFirst has each lab make some Secrets before the scenario's own steps.
+func (p *preparation) makeFirst(secrets []*step.Secret) {
+	extended := *p.scenario
+	for _, secret := range secrets {
+		extended.Lab.Before = append(step.Actions{{At: extended.At, Secret: secret}}, extended.Lab.Before...)
+		p.note("The lab makes a stand-in for the Secret %s, with a random value.", mask.Printable(secret.Name))
+	}
+	p.scenario = &extended
 }
 
 // findImages loads every chart that a step will install, and lists the images of them all. On the way it finds the

@@ -99,9 +99,18 @@ func Prove(ctx context.Context, s *scenario.Scenario, o Options) (*result.Run, e
 		outcome = p.trial(started).Run(ctx)
 	}
 	outcome.Phases = append([]result.Phase{prepared}, outcome.Phases...)
-	if o.Samples != "" && outcome.Verdict == result.Reproduced && p.asExpected(outcome) {
-		if err := writeFiles(o.Samples, samples(outcome.Labs, masker)); err != nil {
+	// A detector that is wrong does not hold the samples back, since its author needs them to mend it.
+	if o.Samples != "" && outcome.Verdict == result.Reproduced && p.experimentHeld(outcome) {
+		if err := replaceSamples(o.Samples, samples(outcome.Labs, masker)); err != nil {
 			outcome.Verdict, outcome.Reason = result.LabError, "the samples could not be written: "+err.Error()
+		}
+	}
+	for _, remains := range outcome.Labs {
+		if remains.Kept == nil {
+			continue
+		}
+		if err := p.saveKeptState(remains); err != nil {
+			p.note("`reproduce verify` will not know %s: %v.", remains.Kept.Name, err)
 		}
 	}
 	ran := p.assemble(outcome, started)
@@ -125,7 +134,7 @@ func (p *preparation) trial(started time.Time) proof.Trial {
 			if err != nil {
 				return nil, err
 			}
-			return &armLab{Lab: opened, recording: p.Samples != ""}, nil
+			return &armLab{Lab: opened, scenario: p.scenario, recording: p.Samples != "", snapshots: map[string]string{}}, nil
 		},
 	}
 }

@@ -2,6 +2,8 @@ package run
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +19,7 @@ func (l *armLab) Saw(ctx context.Context, seen proof.Sighting) {
 	if !l.recording {
 		return
 	}
+	l.keepSnapshot(ctx, seen)
 	since := seen.Since
 	if seen.Healthy && seen.Changed.IsZero() {
 		since = seen.Changed
@@ -41,15 +44,39 @@ func (l *armLab) Saw(ctx context.Context, seen proof.Sighting) {
 // samples returns the files that `reproduce record` writes.
 func samples(labs []proof.LabRemains, masker *mask.Masker) map[string]string {
 	var broken, healthy []result.Evidence
+	files := map[string]string{}
 	for _, remains := range labs {
 		broken, healthy = append(broken, remains.Broken...), append(healthy, remains.Healthy...)
+		for name, text := range remains.Snapshots {
+			// The cured snapshot of lab-3 goes to cured-3.
+			files[strings.Replace(name, "cured/", strings.Replace(remains.Folder, "lab", "cured", 1)+"/", 1)] = masker.Text(text)
+		}
 	}
-	return map[string]string{"broken.log": masker.Text(shorten(broken)), "healthy.log": masker.Text(shorten(healthy))}
+	files["broken.log"], files["healthy.log"] = masker.Text(shorten(broken)), masker.Text(shorten(healthy))
+	return files
+}
+
+// replaceSamples also removes the snapshots of an earlier recording, whose remedies may have been others.
+func replaceSamples(dir string, files map[string]string) error {
+	entries, _ := os.ReadDir(dir) // there may be none yet
+	for _, entry := range entries {
+		if entry.IsDir() && snapshotFolder.MatchString(entry.Name()) {
+			if err := os.RemoveAll(filepath.Join(dir, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return writeFiles(dir, files)
+}
+
+func isLogOrEvent(e result.Evidence) bool {
+	return strings.HasPrefix(e.Source, "pod/") || strings.HasPrefix(e.Source, "host/") || strings.HasPrefix(e.Source, "event ")
 }
 
 var (
+	snapshotFolder = regexp.MustCompile(`^(control|broken|cured-\d+)$`)
 	// notable lines tell of trouble, or of its end. The rest of a log is banners and routine.
-	notable = regexp.MustCompile(`(?i)err|warn|fail|unable|denied|refus|suspect|timeout|retry|bootstrap|leader|login|complete|success|check to|kill`)
+	notable = regexp.MustCompile(`(?i)err|warn|fail|unable|denied|refus|suspect|timeout|retry|bootstrap|leader|login|complete|success|check to|kill|join|NXDOMAIN|multiple|Server:`)
 	varying = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|-[a-z0-9]{5,10}(-[a-z0-9]{5})?\b|\d+`)
 )
 
@@ -58,7 +85,7 @@ func shorten(lines []result.Evidence) string {
 	var text strings.Builder
 	seen := map[string]int{}
 	for _, line := range lines {
-		fromLog := strings.HasPrefix(line.Source, "pod/") || strings.HasPrefix(line.Source, "host/") || strings.HasPrefix(line.Source, "event ")
+		fromLog := isLogOrEvent(line)
 		if fromLog && !notable.MatchString(line.Text) {
 			continue
 		}

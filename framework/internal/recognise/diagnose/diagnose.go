@@ -1,18 +1,25 @@
-// Package diagnose searches logs, events and pastes for the signatures of known failures.
+// Package diagnose recognises known failures in logs, events, objects and pastes.
 //
-// Input flows one way and is never held whole: archives and encodings are peeled off (input.go), the text is cut into
-// lines (lines.go), each line is read in every form that it may have been meant in (paste.go), and the signatures are
-// tallied (tally.go). The tallies are weighed at the end (rank.go), since a later line can change what an earlier proves.
+// Text flows one way and is never held whole. Archives and encodings are peeled off (input.go), and Kubernetes objects are
+// set aside in a snapshot. The rest is cut into lines (lines.go), each line is read in every form that it may have been meant
+// in (paste.go), and the signatures are tallied (tally.go) by the container that logged them (origin.go).
+//
+// All is weighed at the end (analysis.go), since what comes later can change what a line proves. Lines that have been
+// overtaken are told from current ones (present.go), each failure's detector looks at the objects (detect.go), and the
+// failures are put in order (rank.go). Errors that none of them explains become leads (leads.go).
 package diagnose
 
 import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // Failure is one entry of the knowledge base.
@@ -20,15 +27,27 @@ type Failure struct {
 	ID    string
 	Title string
 	Cause string
+	// Words holds all that describes the failure, for finding the nearest to an error that is not known.
+	Words string
 	// Confirm is the one command that tells this failure from others with the same lines.
 	Confirm    string
 	Signatures map[string]signature.Signature
+	Detect     step.Detector
 	Remedies   []Remedy
 	// Charts are those on which the failure can occur, and Proven those on which a run has shown it.
 	Charts labspec.Charts
 	Proven []string
 	// Reproduce is the command that reproduces the failure.
 	Reproduce string
+	// For, unless nil, gives the failure with an installation's names, and with the remedies for its chart, which may be unknown.
+	For func(target labspec.Target, chart string) (Failure, error)
+}
+
+func (f Failure) on(in installation) (Failure, error) {
+	if f.For == nil {
+		return f, nil
+	}
+	return f.For(in.Target, in.chart())
 }
 
 // Remedy is something that people try.
@@ -45,8 +64,10 @@ type Remedy struct {
 
 // Diagnosis gathers what the inputs of one case show. It is not safe for concurrent use.
 type Diagnosis struct {
-	failures []Failure
-	tallies  *tallies
+	failures        []Failure
+	tallies         *tallies
+	objects         *snapshot.Snapshot
+	objectsSearched sync.Once
 	// buffer serves each text in turn, since a dump can hold thousands of small ones.
 	buffer []byte
 
@@ -71,5 +92,5 @@ func New(failures []Failure) (*Diagnosis, error) {
 		}
 	}
 	t.filter.build()
-	return &Diagnosis{failures: failures, tallies: t, buffer: make([]byte, 16*window)}, nil
+	return &Diagnosis{failures: failures, tallies: t, objects: snapshot.New(), buffer: make([]byte, 16*window)}, nil
 }

@@ -13,15 +13,16 @@ import (
 type signatures = map[string]signature.Signature
 
 const (
-	rejected   = `2023-02-10T16:12:05.910Z ERROR controller.endpoints failed to register service {"name": "web", "error": "Unexpected response code: 403 (ACL not found)"}` + "\n"
-	waiting    = "2023-02-10T16:12:06.911Z [INFO]  Unable to find registered services; retrying\n"
-	crowded    = "0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules."
-	election   = "2023-02-10T16:12:07.000Z [WARN]  agent.server.raft: Election timeout reached\n"
-	harmless   = "2023-02-10T16:12:04.000Z [INFO]  agent: Synced node info\n"
-	someToken  = "3f1c9a52-7be4-4d08-9c66-0a5de2b7f143"
-	chartLine  = "Labels: helm.sh/chart=consul-%s\n"
-	onlyToken  = "1 token likely"
-	onlyServer = "1 crowded likely"
+	rejected    = `2023-02-10T16:12:05.910Z ERROR controller.endpoints failed to register service {"name": "web", "error": "Unexpected response code: 403 (ACL not found)"}` + "\n"
+	waiting     = "2023-02-10T16:12:06.911Z [INFO]  Unable to find registered services; retrying\n"
+	crowded     = "0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules."
+	election    = "2023-02-10T16:12:07.000Z [WARN]  agent.server.raft: Election timeout reached\n"
+	harmless    = "2023-02-10T16:12:04.000Z [INFO]  agent: Synced node info\n"
+	someToken   = "3f1c9a52-7be4-4d08-9c66-0a5de2b7f143"
+	chartLine   = "Labels: helm.sh/chart=consul-%s\n"
+	onlyToken   = "1 token likely"
+	onlyServer  = "1 crowded likely"
+	maybeServer = "1 crowded possible"
 )
 
 var failures = []Failure{
@@ -68,7 +69,16 @@ func diagnose(t testing.TB, input, chart string) *Report {
 	if err := d.Read(t.Context(), "in", strings.NewReader(input)); err != nil {
 		t.Fatal(err)
 	}
-	return d.Report(chart)
+	return report(t, d, Given{Chart: chart})
+}
+
+func report(t testing.TB, d *Diagnosis, given Given) *Report {
+	t.Helper()
+	r, err := d.Report(t.Context(), given)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
 }
 
 func ranking(r *Report) string {
@@ -119,9 +129,10 @@ func TestKubernetesMessagesCountOnlyForTheirObject(t *testing.T) {
 	} {
 		about := func(name string) string { return strings.NewReplacer("NAME", name, "MESSAGE", crowded).Replace(text) }
 		checkRankings(t, map[string]rankingCase{
-			form + " of Consul":       {about("consul-server-1"), onlyServer},
-			form + " of another":      {"consul-server-1   0/1   Pending\n\n" + about("redis-1"), ""},
-			form + ", then bare text": {about("redis-1") + "\n\n" + crowded, "1 crowded possible"},
+			form + " of Consul, alone": {about("consul-server-1"), maybeServer},
+			form + " of Consul":        {"consul-server-1   0/1   Pending\n\n" + about("consul-server-1"), onlyServer},
+			form + " of another":       {"consul-server-1   0/1   Pending\n\n" + about("redis-1"), ""},
+			form + ", then bare text":  {about("redis-1") + "\n\n" + crowded, "1 crowded possible"},
 		})
 	}
 }

@@ -11,9 +11,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -69,6 +71,16 @@ func (d *Diagnosis) readFile(ctx context.Context, name string) error {
 func (d *Diagnosis) Read(ctx context.Context, name string, r io.Reader) error {
 	d.note(ctx, name, d.read(ctx, name, r, 0))
 	return ctx.Err()
+}
+
+// ReadFiles searches texts by their names, such as those of a bundle.
+func (d *Diagnosis) ReadFiles(ctx context.Context, files map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := d.Read(ctx, name, strings.NewReader(files[name])); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // read peels one layer off an input. Depth is 0 for one that the user named.

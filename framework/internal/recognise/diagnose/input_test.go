@@ -139,7 +139,7 @@ func TestRunFolderGivesEvidenceFromLogs(t *testing.T) {
 	}
 	d := start(t)
 	must(t, d.ReadPath(t.Context(), folder))
-	if r := d.Report(""); !slices.Equal(sources(r), []string{filepath.ToSlash(folder) + "/logs/injector.log"}) || len(r.Unread) != 2 {
+	if r := report(t, d, Given{}); !slices.Equal(sources(r), []string{filepath.ToSlash(folder) + "/logs/injector.log"}) || len(r.Unread) != 2 {
 		t.Errorf("have evidence from %q, unread %v", sources(r), r.Unread)
 	}
 	if err := d.ReadPath(t.Context(), filepath.Join(folder, "absent")); !errors.Is(err, fs.ErrNotExist) {
@@ -177,7 +177,7 @@ func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 		io.LimitReader(&endless{text: rejected + harmless}, size),
 	)))
 	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > size/4 || ranking(d.Report("")) != onlyToken {
-		t.Errorf("allocated %d bytes, and found %q", allocated, ranking(d.Report("")))
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > size/4 || ranking(report(t, d, Given{})) != onlyToken {
+		t.Errorf("allocated %d bytes, and found %q", allocated, ranking(report(t, d, Given{})))
 	}
 }

@@ -19,7 +19,7 @@ func newObjectFinder() objectFinder {
 // of names the Kubernetes object that a view is about, or returns "" if the input does not say.
 func (o objectFinder) of(v *view) string {
 	for _, named := range o {
-		if named.in(v.text) {
+		if !v.objectIsCertain && named.in(v.text) {
 			// In "[pod/kube-scheduler] ... pod="default/web"", the last name is the one meant.
 			found := named.FindAllSubmatch(v.text, -1)
 			return string(found[len(found)-1][1])

@@ -12,16 +12,20 @@ func (d *Diagnosis) readText(source string, r io.Reader) error {
 		t               = d.tallies
 		splitter        lineSplitter
 		objects         objectTracker
+		origins         = newOriginTracker(source)
 		wrapped         wrappedLines
 		cleaned, logged []byte
 		v               view
 	)
-	lines := bufio.NewScanner(r)
+	lines := bufio.NewScanner(d.objects.Extract(source, r))
 	lines.Buffer(d.buffer, len(d.buffer))
 	lines.Split(splitter.split)
 	for lines.Scan() {
 		raw := lines.Bytes()
-		t.pieces++
+		if t.pieces++; len(raw) == 0 {
+			wrapped.flush(t)
+			continue
+		}
 		line, dirty := raw, needsCleaning(raw)
 		if dirty {
 			cleaned = clean(cleaned[:0], raw)
@@ -32,18 +36,25 @@ func (d *Diagnosis) readText(source string, r io.Reader) error {
 		}
 		objects.follow(line)
 
-		v = view{text: raw, source: source, line: splitter.line, first: t.pieces, last: t.pieces, cut: splitter.overlaps, object: objects.name}
+		from := v.origin // the rest of a long line has no prefix of its own
+		if from == nil || splitter.line != v.line {
+			from = origins.follow(line)
+		}
+		if from.container != "" {
+			d.objects.Saw(timeOf(line))
+		}
+		v = view{text: raw, origin: from, line: splitter.line, first: t.pieces, last: t.pieces, cut: splitter.overlaps, object: objects.name}
 		if v.cut {
 			v.first--
 		}
-		t.search(&v)
+		d.search(&v)
 		if logged = jsonAsText(logged[:0], raw); len(logged) > 0 {
 			v.text = logged
-			t.search(&v)
+			d.search(&v)
 			continue
 		}
 		if v.text = line; dirty {
-			t.search(&v)
+			d.search(&v)
 		}
 		wrapped.add(&v)
 	}

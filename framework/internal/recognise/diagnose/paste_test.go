@@ -39,8 +39,8 @@ func pastes(t testing.TB) map[string]rankingCase {
 		"colours":             {strings.Replace(rejected, "403", "\x1b[1;31m403\x1b[0m", 1), onlyToken},
 		"colours, spelt":      {strings.Replace(rejected, "403", `\u001b[31m403^[[0m`, 1), onlyToken},
 		"curly quotes":        {"failed calling webhook “consul”: Post “<url>”", hooked},
-		"curly apostrophe":    {strings.Replace(event, "'", "’", 1), onlyServer},
-		"Windows-1252":        {strings.Replace(event, "'", "\x92", 1), onlyServer},
+		"curly apostrophe":    {strings.Replace(event, "'", "’", 1), maybeServer},
+		"Windows-1252":        {strings.Replace(event, "'", "\x92", 1), maybeServer},
 		"no-break spaces":     {strings.ReplaceAll(rejected, " ", "\u00a0"), onlyToken},
 		"escaped":             {string(inJSON), hooked},
 		"escaped thrice":      {strconv.Quote(strconv.Quote(string(inJSON))), hooked},
@@ -50,7 +50,7 @@ func pastes(t testing.TB) map[string]rankingCase {
 		"JSON array":          {`[{"msg":"a"},` + record + `,{"msg":"b"}]`, onlyToken},
 		"JSON logger":         {strings.Repeat(`{"@message":"Election timeout reached","@module":"agent.server.raft"}`+"\n", 3), "1 quorum likely"},
 		"indented JSON":       {"{\n  \"msg\": \"failed to register service\",\n  \"name\": \"web\",\n  \"error\": \"403 (ACL not found)\"\n}\n", onlyToken},
-		"folded YAML":         {"metadata:\n  name: consul-server-1\nmessage: '0/1 nodes are available: 1 node(s) didn''t match pod\n    anti-affinity rules.'\n", onlyServer},
+		"folded YAML":         {"metadata:\n  name: consul-server-1\nmessage: '0/1 nodes are available: 1 node(s) didn''t match pod\n    anti-affinity rules.'\n", maybeServer},
 		"quoted reply":        {"> 16:12:05 ERROR controller.endpoints failed to register\n> service error=\"Unexpected response code: 403 (ACL\n> not found)\"\n", onlyToken},
 		"CR":                  {strings.ReplaceAll(strings.Repeat(election, 3), "\n", "\r"), "1 quorum likely"},
 		"UTF-8 BOM":           {"\ufeff" + rejected, onlyToken},
@@ -106,7 +106,7 @@ func TestLineNumbers(t *testing.T) {
 		if err := d.readText("in", iotest.OneByteReader(strings.NewReader(input))); err != nil {
 			t.Fatal(err)
 		}
-		if line := d.Report("").Matches[0].Evidence[0].Line; line != 8001 {
+		if line := report(t, d, Given{}).Matches[0].Evidence[0].Line; line != 8001 {
 			t.Errorf("%q: have line %d, want 8001", end, line)
 		}
 	}
@@ -128,7 +128,7 @@ func FuzzPaste(f *testing.F) {
 			if err := d.Read(t.Context(), "in", r); err != nil {
 				t.Fatal(err)
 			}
-			if err := d.Report("").WriteText(&out); err != nil {
+			if err := report(t, d, Given{}).WriteText(&out); err != nil {
 				t.Fatal(err)
 			}
 			return out.String()

@@ -2,45 +2,72 @@ package diagnose
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
-// evidenceShown bounds the lines of one match.
-const evidenceShown = 6
+// A match shows so many lines, and those of so many inputs for each signature.
+const (
+	evidenceShown = 6
+	sourcesShown  = 2
+)
 
 // weight is what a signature proves, given everything else that was read.
 type weight int
 
 const (
-	nothing weight = iota
-	hint           // a weak line, or a strong one that is in doubt
-	lead           // a strong line that lacks its context, or that is another failure's too
-	proof
+	nothing    weight = iota
+	hint              // a weak line, or a strong one that is in doubt
+	suspicion         // a strong line that lacks its context, or that is another failure's too
+	proof             // a strong line in its context
+	detectedBy        // the failure's detector passed
 )
 
-func (s *tally) weight() weight {
-	seen := func(flag *bool) bool { return flag != nil && *flag }
-	doubted := seen(s.doubt) || s.count < s.Repeats
-	// A message that Kubernetes gives about any object has no context unless something names the object.
-	inContext := s.named || seen(s.with) || s.with == nil && s.about == nil
+func isSet(flag *bool) bool { return flag != nil && *flag }
+
+// weight takes the number of the failure's signatures that were seen.
+func (s *seen) weight(signaturesSeen int) weight {
+	doubted := isSet(s.doubt) || s.count < s.Repeats
+	inContext := s.named || s.fromItsComponent || isSet(s.with) || s.with == nil && s.about == nil
+	// Kubernetes gives a message with about for any object, and for many causes.
+	genericAlone := s.about != nil && !isSet(s.with) && signaturesSeen < 2
 	switch {
-	case s.count == 0, seen(s.unless), s.Strength != signature.Strong && (doubted || !inContext):
+	case s.count == 0, isSet(s.unless), s.Strength != signature.Strong && (doubted || !inContext):
 		return nothing
 	case s.Strength != signature.Strong, doubted:
 		return hint
-	case !inContext:
-		return lead
+	case !inContext, genericAlone:
+		return suspicion
 	default:
 		return proof
 	}
 }
 
-// candidate is a match with the figures that order it.
+// weights weighs every signature of one failure.
+func (a *analysis) weights(index int, of map[*tally]*seen, into map[*tally]weight) (best weight) {
+	lines := map[int]bool{}
+	for _, t := range a.tallies.all {
+		if t.failure == index && of[t].count > 0 {
+			lines[of[t].sightings[0].shown.last] = true
+		}
+	}
+	for _, t := range a.tallies.all {
+		if t.failure == index {
+			into[t] = of[t].weight(len(lines))
+			best = max(best, into[t])
+		}
+	}
+	return best
+}
+
+// candidate is a failure on one installation, with the figures that order it.
 type candidate struct {
 	Match
-	best weight
+	index int
+	best  weight
 	// own counts the signatures seen that no other match shares, and missing those that a run sees and the input lacks.
 	own, missing int
 }
@@ -49,60 +76,147 @@ func (c *candidate) compare(other *candidate) int {
 	return cmp.Or(cmp.Compare(other.best, c.best), cmp.Compare(other.own, c.own), cmp.Compare(c.missing, other.missing))
 }
 
-// Report weighs what was read. Chart is the user's chart version, or "" to go by the chart labels in the input.
-func (d *Diagnosis) Report(chart string) *Report {
-	report := &Report{Matches: []Match{}, Searched: d.texts, Unread: d.unread, MoreUnread: d.omitted}
-	if chart != "" {
-		report.Charts, report.ChartsFrom = []string{chart}, "flag"
-	} else if len(d.tallies.labels) > 0 {
-		report.Charts, report.ChartsFrom = d.tallies.labels, "label"
+// risk is 1 if the first thing to try destroys data.
+func (c *candidate) risk() int {
+	if i := slices.IndexFunc(c.Remedies, func(r Remedy) bool { return r.Claim.Helps() }); i >= 0 && c.Remedies[i].Warning != "" {
+		return 1
 	}
+	return 0
+}
 
-	weights := map[*tally]weight{}
-	for _, s := range d.tallies.all {
-		failure, w := d.failures[s.failure], s.weight()
-		out := RuledOut{Scenario: failure.ID, Charts: string(failure.Charts)}
-		if report.Charts == nil || slices.ContainsFunc(report.Charts, failure.Charts.Holds) {
-			weights[s] = w
-		} else if w > nothing && !slices.Contains(report.RuledOut, out) {
-			report.RuledOut = append(report.RuledOut, out)
-		}
-	}
-
+func (a *analysis) rank(ctx context.Context, report *Report) error {
 	var candidates []*candidate
-	for i := range d.failures {
-		if c := d.weigh(i, weights); c.best > nothing {
+	weights := map[*tally]weight{}
+	for index := range a.failures {
+		c, err := a.consider(ctx, index, weights, report)
+		if err != nil {
+			return err
+		} else if c != nil {
 			candidates = append(candidates, c)
 		}
 	}
-	slices.SortFunc(candidates, func(a, b *candidate) int { return cmp.Or(a.compare(b), cmp.Compare(a.Scenario, b.Scenario)) })
+	likely := map[string]bool{}
+	for _, c := range candidates {
+		a.weighAgainstOthers(c, weights)
+		likely[c.Scenario] = c.Confidence == Likely
+	}
+	// A symptom that many failures share says nothing more once one of them is known to be there.
+	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
+		return c.best == hint && c.own == 0 && slices.ContainsFunc(c.SharedWith, func(id string) bool { return likely[id] })
+	})
+	slices.SortFunc(candidates, func(a, b *candidate) int {
+		return cmp.Or(a.compare(b), cmp.Compare(a.risk(), b.risk()), cmp.Compare(a.Scenario, b.Scenario))
+	})
 	for i, c := range candidates {
 		if c.Rank = i + 1; i > 0 && c.compare(candidates[i-1]) == 0 {
 			c.Rank = candidates[i-1].Rank
 		}
+		c.SharedWith = slices.DeleteFunc(c.SharedWith, func(id string) bool {
+			return !slices.ContainsFunc(candidates, func(other *candidate) bool { return other.Scenario == id })
+		})
 		report.Matches = append(report.Matches, c.Match)
 	}
-	return report
+	a.listPast(report)
+	return nil
 }
 
-func (d *Diagnosis) weigh(index int, weights map[*tally]weight) *candidate {
-	failure := d.failures[index]
-	c := &candidate{Match: Match{
-		Scenario: failure.ID, Title: failure.Title, Confidence: Possible, Confirm: failure.Confirm, Cause: failure.Cause,
-		Remedies: failure.Remedies, Proven: failure.Proven, Reproduce: failure.Reproduce,
-	}}
-	var seen []*tally
-	for _, s := range d.tallies.all {
-		switch {
-		case s.failure != index:
-		case weights[s] > nothing:
-			seen = append(seen, s)
-		case !s.Reported:
+// consider weighs a failure by itself, and returns nil if nothing current speaks for it.
+func (a *analysis) consider(ctx context.Context, index int, weights map[*tally]weight, report *Report) (*candidate, error) {
+	best := a.weights(index, a.now, weights)
+	limit := func(most weight) {
+		for _, t := range a.tallies.all {
+			if t.failure == index && weights[t] > most {
+				weights[t] = most
+			} else if t.failure == index && most < proof && weights[t] == hint {
+				weights[t] = nothing
+			}
+		}
+	}
+
+	// The installation to name is one in which the failure was detected, or else one that logged it, or else any that can have it.
+	var chosen *candidate
+	chosenScore, contradicted := -1, true
+	for _, in := range a.installations {
+		if !in.canHave(a.failures[index]) || best == nothing && len(a.objects.All) == 0 {
+			continue
+		}
+		failure, err := a.failures[index].on(in)
+		if err != nil {
+			return nil, err
+		}
+		found, score := a.detect(ctx, index, failure, in), 0
+		c := &candidate{index: index, Match: Match{
+			Scenario: failure.ID, Title: failure.Title, Confidence: Possible, Confirm: failure.Confirm, Cause: failure.Cause,
+			Remedies: failure.Remedies, Proven: failure.Proven, Reproduce: failure.Reproduce, Release: in.Release, Namespace: in.Namespace,
+		}}
+		if found.Status == step.Pass {
+			c.best, c.Detected, c.Evidence, score = detectedBy, true, a.stateEvidence(found.Finding), 2
+		} else if len(a.installations) > 1 && a.owns(in, index) {
+			score = 1
+		}
+		if contradicted = contradicted && found.contradicted; score > chosenScore {
+			chosen, chosenScore = c, score
+		}
+	}
+
+	switch {
+	case chosen == nil && best > nothing:
+		report.RuledOut = append(report.RuledOut, RuledOut{Scenario: a.failures[index].ID, Charts: string(a.failures[index].Charts)})
+		fallthrough
+	case chosen == nil, !chosen.Detected && (best == nothing || contradicted && best == hint):
+		limit(nothing)
+		return nil, nil
+	case chosen.Detected:
+		// The detector has settled what the conditions of its signatures can only guess at.
+		for _, t := range a.tallies.all {
+			if t.failure == index && a.now[t].count > 0 {
+				weights[t] = max(weights[t], hint)
+			}
+		}
+	case contradicted:
+		limit(suspicion)
+	}
+	return chosen, nil
+}
+
+// weighAgainstOthers takes from a candidate the lines that others explain as well.
+func (a *analysis) weighAgainstOthers(c *candidate, weights map[*tally]weight) {
+	for _, t := range a.tallies.all {
+		if t.failure == c.index && weights[t] == nothing && !t.Reported {
 			c.missing++
 		}
 	}
-	// Of two signatures that match one line, the stronger stands for it, and then the one that was reproduced.
-	slices.SortStableFunc(seen, func(a, b *tally) int {
+	var lines []Evidence
+	for _, t := range a.byWeight(c.index, weights) {
+		w, shared := weights[t], false
+		for _, other := range t.sharers {
+			if other.failure == c.index || weights[other] == nothing {
+				continue
+			}
+			shared = true
+			c.SharedWith = append(c.SharedWith, a.failures[other.failure].ID)
+			if weights[other] == proof {
+				w = min(w, suspicion)
+			}
+		}
+		if c.best = max(c.best, w); !shared {
+			c.own++
+		}
+		lines = a.now[t].show(lines)
+	}
+	c.Evidence = append(lines, c.Evidence...)
+	slices.Sort(c.SharedWith)
+	c.SharedWith = slices.Compact(c.SharedWith)
+	if c.best >= proof {
+		c.Confidence = Likely
+	}
+}
+
+// byWeight orders the signatures of a failure that count. Of two that match one line, the stronger stands for it, and then
+// the one that was reproduced.
+func (a *analysis) byWeight(index int, weights map[*tally]weight) []*tally {
+	counting := slices.DeleteFunc(slices.Clone(a.tallies.all), func(t *tally) bool { return t.failure != index || weights[t] == nothing })
+	slices.SortStableFunc(counting, func(a, b *tally) int {
 		if weights[a] != weights[b] || a.Reported == b.Reported {
 			return cmp.Compare(weights[b], weights[a])
 		}
@@ -111,39 +225,33 @@ func (d *Diagnosis) weigh(index int, weights map[*tally]weight) *candidate {
 		}
 		return 1
 	})
-	for _, s := range seen {
-		w, shared := weights[s], false
-		for _, other := range s.sharers {
-			if other.failure == index || weights[other] == nothing {
-				continue
-			}
-			shared = true
-			c.SharedWith = append(c.SharedWith, d.failures[other.failure].ID)
-			if weights[other] == proof {
-				w = min(w, lead)
-			}
-		}
-		if c.best = max(c.best, w); !shared {
-			c.own++
-		}
-		c.show(s)
-	}
-	slices.Sort(c.SharedWith)
-	c.SharedWith = slices.Compact(c.SharedWith)
-	if c.best == proof {
-		c.Confidence = Likely
-	}
-	return c
+	return counting
 }
 
-func (c *candidate) show(s *tally) {
-	for _, e := range s.evidence {
-		e.Count = min(s.count, enough)
-		shown := slices.ContainsFunc(c.Evidence, func(other Evidence) bool {
+// show adds a signature's lines to some evidence.
+func (s *seen) show(evidence []Evidence) []Evidence {
+	for _, j := range s.sightings[:min(len(s.sightings), sourcesShown)] {
+		e := j.evidence(s.match.Regexp)
+		e.Signature, e.Reported, e.Count = s.name, s.Reported, min(s.count, enough)
+		shown := slices.ContainsFunc(evidence, func(other Evidence) bool {
 			return other.Text == e.Text || other.Source == e.Source && other.Line == e.Line
 		})
-		if !shown && len(c.Evidence) < evidenceShown {
-			c.Evidence = append(c.Evidence, e)
+		if !shown && len(evidence) < evidenceShown {
+			evidence = append(evidence, e)
 		}
+	}
+	return evidence
+}
+
+// listPast adds the failures that would have matched, had their lines not been overtaken.
+func (a *analysis) listPast(report *Report) {
+	for index, failure := range a.failures {
+		weights := map[*tally]weight{}
+		possible := slices.ContainsFunc(a.installations, func(in installation) bool { return in.canHave(failure) })
+		if !possible || a.weights(index, a.past, weights) == nothing || slices.ContainsFunc(report.Matches, func(m Match) bool { return m.Scenario == failure.ID }) {
+			continue
+		}
+		strongest := a.past[a.byWeight(index, weights)[0]]
+		report.Past = append(report.Past, Past{Scenario: failure.ID, Title: failure.Title, Why: strongest.sightings[0].why, Evidence: strongest.show(nil)})
 	}
 }

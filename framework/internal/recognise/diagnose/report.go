@@ -7,7 +7,7 @@ type Confidence string
 
 // The confidences.
 const (
-	// Likely needs a strong line, in its context, that is no other failure's strong line.
+	// Likely needs the failure's detector to pass, or a strong line, in its context, that is no other failure's strong line.
 	Likely Confidence = "likely"
 	// Possible is any other match.
 	Possible Confidence = "possible"
@@ -16,9 +16,19 @@ const (
 // Report is the answer. Its JSON form is a contract: fields are added, never changed.
 // Whatever it quotes from the input is masked and printable.
 type Report struct {
-	// Matches are in order, best first.
+	// Matches are the failures that are or may be current, best first.
 	Matches []Match `json:"matches"`
-	// Charts holds the version that was given, or else those in chart labels; ChartsFrom is "flag" or "label".
+	// Past holds those whose lines the input shows to be over.
+	Past []Past `json:"past"`
+	// Leads are the current errors that no match explains, and Nearest the failures that resemble them. Both are empty if a match is likely.
+	Leads   []Lead `json:"leads"`
+	Nearest []Near `json:"nearest,omitempty"`
+	// Context names the cluster that was read, and NotRead says what of it was refused or left out.
+	Context string   `json:"context,omitempty"`
+	NotRead []string `json:"notRead,omitempty"`
+	// Releases are the installations that the input shows.
+	Releases []Release `json:"releases,omitempty"`
+	// Charts holds the versions that may be installed. ChartsFrom is "flag", "helm", "label" or "image".
 	Charts     []string `json:"charts,omitempty"`
 	ChartsFrom string   `json:"chartsFrom,omitempty"`
 	// RuledOut lists the failures whose lines were seen, but which cannot occur on those charts.
@@ -35,6 +45,11 @@ type Match struct {
 	Scenario   string     `json:"scenario"`
 	Title      string     `json:"title"`
 	Confidence Confidence `json:"confidence"`
+	// Detected says that the failure's detector passed.
+	Detected bool `json:"detected,omitempty"`
+	// Release and Namespace are the names in the commands.
+	Release   string `json:"release"`
+	Namespace string `json:"namespace"`
 	// Rank counts from 1. Matches that the input cannot tell apart have the same.
 	Rank     int        `json:"rank"`
 	Evidence []Evidence `json:"evidence"`
@@ -47,12 +62,46 @@ type Match struct {
 	Reproduce  string   `json:"reproduce"`
 }
 
-// Evidence is a line that matched a signature.
+// Past is a failure whose lines were seen, and are over.
+type Past struct {
+	Scenario string `json:"scenario"`
+	Title    string `json:"title"`
+	// Why says what has overtaken the lines.
+	Why      string     `json:"why"`
+	Evidence []Evidence `json:"evidence"`
+}
+
+// Lead is one kind of error. Source is the component that logged it or, if that is unknown, the pod or the input.
+type Lead struct {
+	Text   string `json:"text"`
+	Source string `json:"source"`
+	Count  int    `json:"count"`
+}
+
+// Near is a failure that does not match, and has words in common with the leads.
+type Near struct {
+	Scenario string `json:"scenario"`
+	Title    string `json:"title"`
+}
+
+// Release is an installation of the chart. It is not diagnosed if the user asked for another.
+type Release struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	Chart     string `json:"chart,omitempty"`
+	Diagnosed bool   `json:"diagnosed"`
+}
+
+// Evidence is a line that matched a signature, or what a detector saw in an object. The latter has no line.
 type Evidence struct {
 	Source    string `json:"source"`
 	Line      int    `json:"line"`
 	Text      string `json:"text"`
 	Signature string `json:"signature"`
+	// Pod and Container say what logged the line, and Component which part of Consul that is, as far as the input shows.
+	Pod       string `json:"pod,omitempty"`
+	Container string `json:"container,omitempty"`
+	Component string `json:"component,omitempty"`
 	// Count is how many lines of all inputs matched the signature. It stops at 100.
 	Count int `json:"count"`
 	// Reported marks a wording that comes from a report or another version, and that no run has reproduced.

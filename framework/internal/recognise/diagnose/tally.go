@@ -1,28 +1,20 @@
 package diagnose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
 )
 
-const (
-	// enough is where counting stops. A log that repeats one error for hours then costs no more than a healthy one.
-	enough = 100
-	// sourcesShown is how many inputs give a line of evidence for one signature.
-	sourcesShown = 2
-	// labelsKept bounds the chart versions that are remembered.
-	labelsKept = 16
-)
-
-// chartLabel finds a version in the label "chart" or "helm.sh/chart", in describe, YAML and JSON form.
-const chartLabel = `(?:^|[^\w./-]|helm\.sh/)chart["']?\s*[=:]\s*["']?consul-(\d+\.\d+\.\d+)(?:[^\d.]|$)`
+// enough is where counting stops. A log that repeats one error for hours then costs no more than a healthy one.
+const enough = 100
 
 // view is one reading of some input: a line as it came or cleaned up, or wrapped lines joined.
 type view struct {
 	text   []byte
-	source string
+	origin *origin
 	line   int
 	// first and last number the pieces of input that the text covers, so that no piece is counted twice.
 	first, last int
@@ -30,33 +22,33 @@ type view struct {
 	cut bool
 	// object names what the surrounding lines describe.
 	object string
+	// objectIsCertain says that the text was made from that object, whatever others it names.
+	objectIsCertain bool
 }
 
 // tally is what was seen of one signature.
 type tally struct {
 	signature.Signature
-	failure int
-	name    string
-	match   *pattern
-	about   *regexp.Regexp
-	objects objectFinder
+	failure     int
+	name        string
+	match       *pattern
+	about, from *regexp.Regexp
+	objects     objectFinder
 	// Each of these is nil if the signature sets no such condition, and else says whether a line matched it.
 	with, doubt, unless *bool
 
-	count int
-	// named is true once a line was about an object that About accepts.
-	named bool
+	sightings []*sighting
 	// sharers are the signatures that matched every line that this one matched.
 	sharers   []*tally
-	evidence  []Evidence
 	lastPiece int
 }
 
 type tallies struct {
-	filter  *filter
-	all     []*tally
-	labels  []string
-	objects objectFinder
+	filter   *filter
+	all      []*tally
+	versions versions
+	errors   errorLines
+	objects  objectFinder
 	// contexts holds one flag for each expression, since many signatures ask for the same.
 	contexts map[string]*bool
 	hits     []*tally
@@ -65,20 +57,8 @@ type tallies struct {
 
 func newTallies() *tallies {
 	t := &tallies{filter: newFilter(), contexts: map[string]*bool{}, objects: newObjectFinder()}
-	var label *pattern
-	label, err := t.filter.add(chartLabel, func(v *view) {
-		if !label.in(v.text) {
-			return
-		}
-		for _, found := range label.FindAllSubmatch(v.text, -1) {
-			if version := string(found[1]); len(t.labels) < labelsKept && !slices.Contains(t.labels, version) {
-				t.labels = append(t.labels, version)
-			}
-		}
-	})
-	if err != nil {
-		panic(err)
-	}
+	t.versions.watch(t.filter)
+	t.errors.watch(t.filter)
 	return t
 }
 
@@ -93,19 +73,26 @@ func (t *tallies) add(failure int, name string, sig signature.Signature) (err er
 	if err != nil {
 		return err
 	}
-	if sig.About != "" {
-		if s.about, err = regexp.Compile(sig.About); err != nil {
+	if sig.Over != "" {
+		var over *pattern
+		if over, err = t.filter.add(sig.Over, func(v *view) { s.end(v, over) }); err != nil {
 			return err
 		}
 	}
-	if s.with, err = t.context(sig.With); err != nil {
-		return err
+	var bad [5]error
+	s.about, bad[0] = optionalRegexp(sig.About)
+	s.from, bad[1] = optionalRegexp(sig.From)
+	s.with, bad[2] = t.context(sig.With)
+	s.doubt, bad[3] = t.context(sig.Doubt)
+	s.unless, bad[4] = t.context(sig.Unless)
+	return cmp.Or(bad[:]...)
+}
+
+func optionalRegexp(source string) (*regexp.Regexp, error) {
+	if source == "" {
+		return nil, nil
 	}
-	if s.doubt, err = t.context(sig.Doubt); err != nil {
-		return err
-	}
-	s.unless, err = t.context(sig.Unless)
-	return err
+	return regexp.Compile(source)
 }
 
 // context returns a flag that is set when some line matches the expression.
@@ -129,24 +116,29 @@ func (t *tallies) search(v *view) {
 	if len(t.hits) == 0 {
 		return
 	}
-	// Signatures that are no longer counted still share lines.
-	var sharers []*tally
-	for _, s := range t.all {
-		if s.match.possible && s.matches(v) {
-			sharers = append(sharers, s)
-		}
-	}
+	sharers := t.matching(v)
 	for _, s := range t.hits {
 		s.record(v, sharers)
 	}
 }
 
-// wants reports whether the view matches and would add to what is known.
+// matching returns the signatures that match the view last searched, also those that are no longer counted.
+func (t *tallies) matching(v *view) (matching []*tally) {
+	for _, s := range t.all {
+		if s.match.possible && (slices.Contains(t.hits, s) || s.matches(v)) {
+			matching = append(matching, s)
+		}
+	}
+	return matching
+}
+
+// wants reports whether the view matches and would add to what is known. Of a container's log the last lines always do.
 func (s *tally) wants(v *view) bool {
-	if s.count < max(enough, s.Repeats) {
+	seen := v.origin.sightings[s]
+	if seen == nil || seen.count < max(enough, s.Repeats) || v.origin.container != "" {
 		return s.matches(v)
 	}
-	return s.about != nil && !s.named && s.objects.of(v) != "" && s.matches(v)
+	return s.about != nil && !seen.named && s.objects.of(v) != "" && s.matches(v)
 }
 
 func (s *tally) matches(v *view) bool {
@@ -161,18 +153,32 @@ func (s *tally) matches(v *view) bool {
 }
 
 func (s *tally) record(v *view, sharers []*tally) {
-	if s.count == 0 {
+	if s.lastPiece == 0 {
 		s.sharers = slices.Clone(sharers)
 	}
-	s.sharers = slices.DeleteFunc(s.sharers, func(other *tally) bool { return !slices.Contains(sharers, other) })
-	s.count, s.lastPiece = s.count+1, v.last
-	if s.about != nil && !s.named && s.objects.of(v) != "" {
+	s.sharers, s.lastPiece = slices.DeleteFunc(s.sharers, func(other *tally) bool { return !slices.Contains(sharers, other) }), v.last
+
+	seen := v.origin.sightings[s]
+	if seen == nil {
+		if seen = (&sighting{origin: v.origin}); v.origin.sightings == nil {
+			v.origin.sightings = map[*tally]*sighting{}
+		}
+		v.origin.sightings[s], s.sightings = seen, append(s.sightings, seen)
+	}
+	seen.add(v)
+	if s.about != nil && !seen.named && s.objects.of(v) != "" {
 		// The line that names its object is the better evidence.
-		s.named, s.evidence = true, nil
+		seen.named, seen.first.view, seen.first.text = true, *v, slices.Clone(v.text)
 	}
-	if len(s.evidence) < sourcesShown && !slices.ContainsFunc(s.evidence, func(e Evidence) bool { return e.Source == v.source }) {
-		s.evidence = append(s.evidence, Evidence{
-			Source: v.source, Line: v.line, Text: excerpt(v, s.match.Regexp), Signature: s.name, Reported: s.Reported,
-		})
+}
+
+// end closes the origin's sighting if the view shows it to be over. Only the last of an origin that ended is kept.
+func (s *tally) end(v *view, over *pattern) {
+	seen := v.origin.sightings[s]
+	if seen == nil || s.lastPiece >= v.first || !over.in(v.text) {
+		return
 	}
+	s.sightings = slices.DeleteFunc(s.sightings, func(other *sighting) bool { return other.origin == v.origin && other.endedBy != "" })
+	seen.endedBy = excerpt(v, over.Regexp)
+	delete(v.origin.sightings, s)
 }

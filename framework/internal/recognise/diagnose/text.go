@@ -11,34 +11,120 @@ import (
 // WriteText writes the report for a person.
 func (r *Report) WriteText(w io.Writer) error {
 	var p page
-	switch {
-	case r.Searched == 0:
-		p.line(0, "No text was found to search.")
-	case len(r.Matches) == 0:
-		p.line(0, "No known failure matches. The cause may be another, or its lines may be elsewhere:")
-		p.line(0, "try the logs of every Consul pod, init containers included, with `kubectl get events`.")
-	case r.Matches[0].Confidence != Likely:
-		p.line(0, "These lines have more than one cause. Confirm a match before you apply its fix.\n")
+	if headline := r.headline(); headline != "" {
+		p.line(0, "%s\n", headline)
 	}
 	for i := range r.Matches {
 		p.match(&r.Matches[i])
 	}
-
-	if len(r.Charts) > 0 {
-		from := map[string]string{"flag": "--chart", "label": "a chart label in the input"}[r.ChartsFrom]
-		p.line(0, "Chart %s, from %s.", strings.Join(r.Charts, " and "), from)
+	if len(r.Leads) > 0 {
+		p.line(0, "Errors that no known failure explains")
+		for _, lead := range r.Leads {
+			p.line(2, "%s%s", lead.Source, times(lead.Count))
+			p.line(4, "%s", lead.Text)
+		}
+		for _, near := range r.Nearest {
+			p.line(2, "Near them: %s (%s)", near.Scenario, near.Title)
+		}
+		p.line(0, "")
 	}
-	for _, out := range r.RuledOut {
-		p.line(2, "This rules out %s, though some of its lines were seen.", out.Scenario)
+	if past := r.pastLines(); past != "" {
+		p.line(0, "Seen, and over")
+		p.line(2, "%s", past)
 	}
-	for _, unread := range r.Unread {
-		p.line(0, "%s: %s", unread.Source, unread.Reason)
-	}
-	if r.MoreUnread > 0 {
-		p.line(0, "%d more inputs were skipped or ended early.", r.MoreUnread)
+	for _, footnote := range r.footnotes() {
+		p.line(0, "%s", footnote)
 	}
 	_, err := io.WriteString(w, mask.Printable(strings.TrimRight(p.String(), "\n"))+"\n")
 	return err
+}
+
+func (r *Report) headline() string {
+	switch {
+	case r.Searched == 0:
+		return "No text was found to search."
+	case len(r.Matches) == 0 && len(r.Releases) > 0 && r.Context != "":
+		return "No known failure matches."
+	case len(r.Matches) == 0:
+		return "No known failure matches. The cause may be another, or its lines may be elsewhere:\n" +
+			"try `reproduce diagnose --cluster`, or the output of `kubectl cluster-info dump --all-namespaces`."
+	case r.Matches[0].Confidence != Likely:
+		return "These lines have more than one cause. Confirm a match before you apply its fix."
+	}
+	return ""
+}
+
+// pastLines gives each line that is over once, however many failures share it.
+func (r *Report) pastLines() string {
+	var text strings.Builder
+	shown := map[string]bool{}
+	for _, past := range r.Past {
+		if e := past.Evidence[0]; !shown[e.Text] {
+			shown[e.Text] = true
+			fmt.Fprintf(&text, "%s: %s\n  %s\n", e.place(), past.Why, e.Text)
+		}
+	}
+	return text.String()
+}
+
+// footnotes say what the answer rests on.
+func (r *Report) footnotes() (notes []string) {
+	if r.Context != "" {
+		notes = append(notes, "Read from the context "+r.Context+".")
+	}
+	if r.Context != "" && len(r.Releases) == 0 {
+		notes = append(notes, "No installation of the Consul chart was found there.")
+	}
+	for _, release := range r.Releases {
+		note := "Release " + release.Name + " in " + release.Namespace
+		if !release.Diagnosed {
+			note += " was passed over, since --release or -n names another"
+		}
+		notes = append(notes, note+".")
+	}
+	if len(r.Charts) > 0 {
+		from := map[string]string{"flag": "--chart", "helm": "Helm", "label": "a chart label in the input", "image": "the tag of the control plane's image"}
+		notes = append(notes, fmt.Sprintf("Chart %s, from %s.", strings.Join(r.Charts, " and "), from[r.ChartsFrom]))
+	}
+	for _, out := range r.RuledOut {
+		notes = append(notes, fmt.Sprintf("  This rules out %s, though some of its lines were seen.", out.Scenario))
+	}
+	for _, what := range r.NotRead {
+		notes = append(notes, "Not read: "+what+".")
+	}
+	for _, unread := range r.Unread {
+		notes = append(notes, unread.Source+": "+unread.Reason)
+	}
+	if r.MoreUnread > 0 {
+		notes = append(notes, fmt.Sprintf("%d more inputs were skipped or ended early.", r.MoreUnread))
+	}
+	return notes
+}
+
+// place says where a line stands, and what else is known of it.
+func (e Evidence) place() string {
+	place := e.Source
+	if e.Line > 0 {
+		place += fmt.Sprint(":", e.Line)
+	}
+	if e.Pod != "" {
+		place += " " + e.Pod + "/" + e.Container
+	}
+	return place + remarks(e)
+}
+
+func (m *Match) proof() string {
+	if len(m.Proven) == 0 {
+		return "no run is on record"
+	}
+	return "proven on chart " + strings.Join(m.Proven, ", ")
+}
+
+func times(count int) string {
+	if count == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d such lines)", count)
 }
 
 type page struct{ strings.Builder }
@@ -62,7 +148,7 @@ func (p *page) match(m *Match) {
 	p.line(0, "%d. %s (%s): %s", m.Rank, m.Scenario, m.Confidence, m.Title)
 	p.line(2, "Seen")
 	for _, e := range m.Evidence {
-		p.line(4, "%s:%d%s", e.Source, e.Line, remarks(e))
+		p.line(4, "%s", e.place())
 		p.line(6, "%s", e.Text)
 	}
 	if m.Confidence == Possible && len(m.SharedWith) > 0 {
@@ -73,11 +159,7 @@ func (p *page) match(m *Match) {
 	p.section("Cause", m.Cause)
 	p.remedies("What works", m.Remedies, true)
 	p.remedies("What does not work", m.Remedies, false)
-	proven := "no run is on record"
-	if len(m.Proven) > 0 {
-		proven = "proven on chart " + strings.Join(m.Proven, ", ")
-	}
-	p.section("To reproduce ("+proven+")", m.Reproduce)
+	p.section("To reproduce ("+m.proof()+")", m.Reproduce)
 	p.line(0, "")
 }
 

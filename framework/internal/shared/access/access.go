@@ -25,6 +25,8 @@ type Reader interface {
 type Objects struct {
 	client.Reader
 	Mapper meta.RESTMapper
+	// Partial says that objects may exist that are not listed, as when a user has sent only some.
+	Partial bool
 }
 
 // Prober asks questions from inside a lab, with commands and through Consul's API.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
@@ -23,6 +24,16 @@ type Chart struct {
 	Origin string
 
 	loaded *chartv2.Chart
+	// Each of these is read from the chart's files when it is first needed.
+	keys           func() []string
+	references     func() map[string]string
+	annotatedTypes func() map[string]Type
+}
+
+func newChart(name, origin string, loaded *chartv2.Chart) *Chart {
+	c := &Chart{Name: name, Origin: origin, loaded: loaded}
+	c.keys, c.references, c.annotatedTypes = sync.OnceValue(c.readKeys), sync.OnceValue(c.readReferences), sync.OnceValue(c.readAnnotatedTypes)
+	return c
 }
 
 // Helm returns a fresh copy of the chart, since Helm's actions change the one that they are given.
@@ -37,6 +48,11 @@ func (c *Chart) Helm() (*chartv2.Chart, error) {
 // Defaults returns a copy of the chart's own values.
 func (c *Chart) Defaults() labspec.Values {
 	return labspec.Values(c.loaded.Values).Merge()
+}
+
+// Default returns the chart's own value of a key, which must not be changed.
+func (c *Chart) Default(key string) (value any, declared bool) {
+	return labspec.Values(c.loaded.Values).Get(key)
 }
 
 func minimal() (*Chart, error) {
@@ -56,7 +72,7 @@ func minimal() (*Chart, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the minimal chart: %w", err)
 	}
-	return &Chart{Name: labspec.Minimal, Origin: "embedded", loaded: loaded}, nil
+	return newChart(labspec.Minimal, "embedded", loaded), nil
 }
 
 // fromPath loads a chart's folder or archive.
@@ -73,5 +89,5 @@ func fromPath(path string) (*Chart, error) {
 	if own, err := minimal(); err == nil && own.loaded.Name() == loaded.Name() && own.loaded.Metadata.Version == name {
 		name = labspec.Minimal
 	}
-	return &Chart{Name: name, Origin: path, loaded: loaded}, nil
+	return newChart(name, path, loaded), nil
 }

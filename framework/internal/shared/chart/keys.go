@@ -10,31 +10,52 @@ import (
 
 var (
 	// freeForm matches the maps whose default entries are examples, and not the only keys allowed.
-	freeForm  = regexp.MustCompile(`^(securityContext|nodeMeta|nodeSelector|affinity|annotations|labels|extraLabels|extraEnvironmentVars|\w+Probe)$`)
-	reference = regexp.MustCompile(`\.Values\.([\w.]*\w)`)
+	freeForm       = regexp.MustCompile(`^(securityContext|nodeMeta|nodeSelector|affinity|annotations|labels|extraLabels|extraEnvironmentVars|\w+Probe)$`)
+	templateAction = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
+	valueReference = regexp.MustCompile(`\.Values\.([\w.]*\w)`)
 )
+
+// readReferences gives, for each key that a template reads, the text of the actions that read it.
+func (c *Chart) readReferences() map[string]string {
+	references := map[string]string{}
+	for _, template := range c.loaded.Templates {
+		for _, action := range templateAction.FindAll(template.Data, -1) {
+			for _, match := range valueReference.FindAllSubmatch(action, -1) {
+				references[string(match[1])] += string(action)
+			}
+		}
+	}
+	return references
+}
+
+// Keys lists every section and key of the chart's values.yaml, as sorted dotted paths that must not be changed.
+func (c *Chart) Keys() []string { return c.keys() }
+
+func (c *Chart) readKeys() (keys []string) {
+	var visit func(prefix string, values map[string]any)
+	visit = func(prefix string, values map[string]any) {
+		for key, value := range values {
+			keys = append(keys, prefix+labspec.EscapeKey(key))
+			if inner, ok := value.(map[string]any); ok && !takesAnyKey(key, value) {
+				visit(prefix+key+".", inner)
+			}
+		}
+	}
+	visit("", c.loaded.Values)
+	slices.Sort(keys)
+	return keys
+}
 
 // UnknownKeys lists, as sorted dotted paths, the values that Helm would ignore in silence: those that are neither in
 // the chart's values.yaml nor read by one of its templates.
 func (c *Chart) UnknownKeys(values labspec.Values) []string {
-	unknown := absentKeys("", values, c.loaded.Values)
-	if len(unknown) == 0 {
-		return nil
-	}
-	read := map[string]bool{}
-	for _, template := range c.loaded.Templates {
-		for _, match := range reference.FindAllSubmatch(template.Data, -1) {
-			read[string(match[1])] = true
-		}
-	}
-	unknown = slices.DeleteFunc(unknown, func(key string) bool {
-		if read[key] {
-			return true
-		}
-		// A template may take a whole map that values.yaml does not mention.
-		for path := range read {
-			if _, declared := labspec.Values(c.loaded.Values).Get(path); !declared && strings.HasPrefix(key, path+".") {
-				return true
+	unknown := slices.DeleteFunc(absentKeys("", values, c.loaded.Values), func(key string) bool {
+		for path := range c.references() {
+			// A template may take a whole map that values.yaml does not mention.
+			if labspec.Within(key, path) {
+				if _, declared := c.Default(path); !declared {
+					return true
+				}
 			}
 		}
 		return false
@@ -43,13 +64,37 @@ func (c *Chart) UnknownKeys(values labspec.Values) []string {
 	return unknown
 }
 
+// IgnoredKeys is UnknownKeys as a person would name them: a section of which the chart reads nothing stands for all its keys.
+func (c *Chart) IgnoredKeys(values labspec.Values) []string {
+	ignored := c.UnknownKeys(values)
+	for i, key := range ignored {
+		for end := range key {
+			if section := key[:end]; key[end] == '.' && !strings.HasPrefix(key[max(0, end-1):], labspec.EscapedDot) && !c.knows(section) {
+				ignored[i] = section
+				break
+			}
+		}
+	}
+	return slices.Compact(ignored)
+}
+
+func (c *Chart) knows(section string) bool {
+	for path := range c.references() {
+		if labspec.Within(path, section) {
+			return true
+		}
+	}
+	_, declared := c.Default(section)
+	return declared
+}
+
 // absentKeys returns the leaves of values that have no place in defaults.
 func absentKeys(prefix string, values, defaults map[string]any) []string {
 	var absent []string
 	for key, value := range values {
 		fallback, declared := defaults[key]
 		inner, _ := value.(map[string]any)
-		switch {
+		switch key = labspec.EscapeKey(key); {
 		case strings.HasSuffix(prefix, ".resources.") && (key == "requests" || key == "limits"):
 			// Both are free-form, and a chart may give defaults for only one.
 		case len(inner) == 0 && !declared:

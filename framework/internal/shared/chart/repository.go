@@ -70,7 +70,7 @@ func (r *repository) unpack(version string, data []byte) (*Chart, error) {
 	if have := strings.TrimPrefix(loaded.Metadata.Version, "v"); have != version {
 		return nil, fmt.Errorf("%s served chart %s for %s", r, have, version)
 	}
-	return &Chart{Name: version, Origin: r.String(), loaded: loaded}, nil
+	return newChart(version, r.String(), loaded), nil
 }
 
 func (r *repository) fetch(ctx context.Context, version string) ([]byte, error) {

@@ -17,6 +17,9 @@ type Target struct {
 // DefaultTarget is the installation of HashiCorp's guides: `helm install consul --set global.name=consul`.
 var DefaultTarget = Target{Release: "consul", Namespace: "default", Prefix: "consul"}
 
+// InjectedLabel is on each pod to which the injector has given a proxy, with the value "injected".
+const InjectedLabel = "consul.hashicorp.com/connect-inject-status"
+
 var dnsLabel = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`)
 
 // NewTarget names an installation by the chart's own rule: the prefix is global.name, or else RELEASE-consul. An empty

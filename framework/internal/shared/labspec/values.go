@@ -24,6 +24,15 @@ func (v Values) Merge(layers ...Values) Values {
 	return out
 }
 
+// EscapedDot stands in a dotted path for a dot that is part of a key, as in Helm's --set.
+const EscapedDot = `\.`
+
+// EscapeKey makes a key one part of a dotted path.
+func EscapeKey(key string) string { return strings.ReplaceAll(key, ".", EscapedDot) }
+
+// Within reports whether a dotted path is another, or lies below it.
+func Within(path, section string) bool { return strings.HasPrefix(path+".", section+".") }
+
 // Get returns the value at a dotted path.
 func (v Values) Get(path string) (any, bool) {
 	head, rest, nested := strings.Cut(path, ".")

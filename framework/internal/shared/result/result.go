@@ -42,6 +42,8 @@ type Run struct {
 	Scenario      string `json:"scenario"`
 	Title         string `json:"title"`
 	Nature        string `json:"nature"`
+	// Cause is the scenario's account of the failure.
+	Cause string `json:"cause,omitempty"`
 	// Chart is "minimal" or a version; ChartOrigin is the repository or path that it came from.
 	Chart       string `json:"chart"`
 	ChartOrigin string `json:"chartOrigin,omitempty"`
@@ -55,6 +57,8 @@ type Run struct {
 	Reason string `json:"reason,omitempty"`
 	// AsExpected is true when the verdict is the expected one and every claim that was tried held.
 	AsExpected bool `json:"asExpected"`
+	// Misdetections say where the scenario's detect or exposed gave the wrong answer. They are claims that did not hold.
+	Misdetections []string `json:"misdetections,omitempty"`
 	// Controlled is true when the run also saw health, which shows that the checks tell the two states apart.
 	Controlled bool `json:"controlled"`
 	// Fingerprint identifies what the scenario did. Only a whole run has one, on a released or the minimal chart and with
@@ -128,6 +132,10 @@ type Remedy struct {
 	// that did not cure, or a prevention, was watched.
 	CuredAfterSeconds *float64 `json:"curedAfterSeconds,omitempty"`
 	WatchedSeconds    float64  `json:"watchedSeconds,omitempty"`
+	// Why, Commands and DestroysData are set for a remedy that helped as it claims to.
+	Why          string `json:"why,omitempty"`
+	Commands     string `json:"commands,omitempty"`
+	DestroysData bool   `json:"destroysData,omitempty"`
 	// Lab is the folder, within the run's output, that holds this remedy's logs.
 	Lab string `json:"lab,omitempty"`
 }

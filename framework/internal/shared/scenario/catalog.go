@@ -52,6 +52,14 @@ func LoadFS(tree fs.FS, root string) (Catalog, error) {
 
 // LoadPath loads a file of any name, or every scenario.yaml under a folder.
 func LoadPath(name string) (Catalog, error) {
+	catalog, err := loadPath(name)
+	for _, s := range catalog {
+		s.OnDisk = true
+	}
+	return catalog, err
+}
+
+func loadPath(name string) (Catalog, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err

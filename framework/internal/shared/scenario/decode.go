@@ -19,7 +19,9 @@ type decoder struct {
 	file       string
 	target     labspec.Target
 	usesPrefix bool
-	problems   Problems
+	// inDetect is true while the key detect is being read.
+	inDetect bool
+	problems Problems
 	// references are names that can only be looked up once the whole file is read.
 	references []reference
 }
@@ -71,6 +73,10 @@ func (d *decoder) decode(node *yaml.Node, to reflect.Value, what string) bool {
 			}
 		}
 	case reflect.Slice:
+		if to.Type() == reflect.TypeFor[step.Detector]() {
+			d.inDetect = true
+			defer func() { d.inDetect = false }()
+		}
 		if d.expect(node, yaml.SequenceNode, what, "a list") {
 			to.Set(reflect.MakeSlice(to.Type(), len(node.Content), len(node.Content)))
 			for i, item := range node.Content {
@@ -128,6 +134,9 @@ func (d *decoder) scalar(node *yaml.Node, to reflect.Value, what string) {
 		d.usesPrefix = d.usesPrefix || strings.Contains(node.Value, "((prefix))")
 		to.SetString(d.target.Fill(node.Value))
 		d.placeholders(node, to.String())
+		if selects := to.Type().PkgPath() == positionType.PkgPath(); selects && !d.inDetect && step.Objects(node.Value).Everywhere() {
+			d.problems.add(d.at(node), "%s: only detect can look in every namespace", what)
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ func (s *Scenario) For(target labspec.Target) (*Scenario, error) {
 	}
 	named, err := parse(s.text, s.At.File, target)
 	if err == nil {
-		named.Evidence = s.Evidence
+		named.Evidence, named.OnDisk = s.Evidence, s.OnDisk
 	}
 	return named, err
 }

@@ -3,6 +3,9 @@ package scenario
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
@@ -22,6 +25,8 @@ type Scenario struct {
 	Target labspec.Target `yaml:"-"`
 	// UsesPrefix says that the file names the chart's objects by ((prefix)).
 	UsesPrefix bool `yaml:"-"`
+	// OnDisk says that At.File can be read again. That of a built-in scenario cannot.
+	OnDisk bool `yaml:"-"`
 	// Evidence is read from the file beside a scenario.yaml.
 	Evidence Evidence `yaml:"-"`
 	text     []byte
@@ -45,6 +50,8 @@ type Scenario struct {
 	Trigger    step.Actions                   `yaml:"trigger" help:"What the user does. It runs before every observation."`
 	Symptom    step.Checks                    `yaml:"symptom" check:"required" help:"What the failure looks like."`
 	Healthy    step.Checks                    `yaml:"healthy" check:"required" help:"What a working lab looks like."`
+	Detect     step.Detector                  `yaml:"detect" help:"Checks that recognise the failure in any cluster, from its objects, events and current log lines. They must pass where the symptom holds, and not in the control or after a cure."`
+	Exposed    *Exposure                      `yaml:"exposed" help:"The settings that lead to the failure, for reproduce lint. It must be true of the values that broke, and false of those that a fix installs."`
 	Signatures map[string]signature.Signature `yaml:"signatures" help:"The messages by name. Checks assert them, and diagnosis searches for them."`
 	Remedies   []Remedy                       `yaml:"remedies" help:"What people propose. Each is tried in a lab of its own."`
 	Timing     Timing                         `yaml:"timing" help:"How long states must hold, and how long to wait."`
@@ -153,6 +160,17 @@ func (s *Scenario) Expects(chart string) result.Verdict {
 
 // OccursOn returns the charts that can have the failure. That the lab cannot run a chart does not clear that chart.
 func (s *Scenario) OccursOn() labspec.Charts { return cmp.Or(s.Charts.Occurs, s.Charts.Affected) }
+
+// Words returns all that a person might search a scenario by: its id, title, topic, story and messages.
+func (s *Scenario) Words() string {
+	words := []string{s.ID, s.Title, s.Topic, s.Story}
+	for _, name := range slices.Sorted(maps.Keys(s.Signatures)) {
+		if s.Signatures[name].Strength != signature.None {
+			words = append(words, s.Signatures[name].Message)
+		}
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
 
 // HasControl reports whether a lab is seen healthy before the fault.
 func (s *Scenario) HasControl() bool { return len(s.Fault.Do) > 0 || len(s.Control) > 0 }

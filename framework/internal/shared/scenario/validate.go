@@ -14,6 +14,7 @@ import (
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -104,6 +105,11 @@ func (d *decoder) crossCheck(s *Scenario) {
 	}
 	if s.Nature == "analogue" && s.Caveat == "" {
 		d.problems.add(s.At, "an analogue needs a caveat that says what it stands for")
+	}
+	for _, use := range s.Detect.Plan(s.Target).Signatures {
+		if s.Signatures[use.Value].Strength == signature.None {
+			d.problems.add(use.At, "diagnosis passes over signature %q, whose strength is none, so detect cannot use it", use.Value)
+		}
 	}
 	names := map[string]bool{}
 	for _, remedy := range s.Remedies {

@@ -23,7 +23,9 @@ type Signature struct {
 	With     string   `yaml:"with" check:"regexp" help:"Context that a diagnosis needs. If no line of the input matches this, a strong line counts as weak and a weak one is ignored."`
 	Doubt    string   `yaml:"doubt" check:"regexp" help:"A sign of another cause, or of recovery. If some line of the input matches this, a strong line counts as weak and a weak one is ignored."`
 	Repeats  int      `yaml:"repeats" help:"For a line that a healthy start logs briefly. Seen fewer times than this, a strong line counts as weak and a weak one is ignored."`
-	About    string   `yaml:"about" check:"regexp" help:"For a message that Kubernetes gives about any object: the names of those that count. Where the input names the object, this decides in place of with."`
+	About    string   `yaml:"about" check:"regexp" help:"For a message that Kubernetes gives about any object: the names of those that count. The chart's own pods go by consul-COMPONENT. Such a message alone is never likely: it needs with, or a second signature."`
 	Unless   string   `yaml:"unless" check:"regexp" help:"The line is ignored in a diagnosis if some line of the input matches this."`
+	Over     string   `yaml:"over" check:"regexp" help:"A line that shows the trouble to have ended. What the same log said before it is past."`
+	From     string   `yaml:"from" check:"regexp" help:"The components whose logs count, where the input shows which pod logged a line: a value of the chart's label component, mesh for a pod with a proxy, or other. The default is all but other."`
 	InSource []string `yaml:"inSource" help:"For a message of consul-k8s: fixed texts that its source must hold, on every chart where the message is asserted."`
 }

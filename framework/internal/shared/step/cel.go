@@ -1,58 +1,34 @@
 package step
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
-	"sync"
 
-	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/ext"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/condition"
 )
 
-// Expression is a CEL condition over the variable `it`.
+// Expression is a CEL condition over the variable `it`. Where that is a pod, `services` holds the Services that select it.
 type Expression string
 
-var celEnv = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(cel.Variable("it", cel.DynType), cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings())
-})
-
-func (e Expression) compile() (cel.Program, error) {
-	env, err := celEnv()
-	if err != nil {
-		return nil, err
-	}
-	ast, issues := env.Compile(string(e))
-	if issues.Err() != nil {
-		return nil, fmt.Errorf("not valid CEL (the one variable is `it`): %s", issues.Errors()[0].Message)
-	}
-	if out := ast.OutputType(); !out.IsExactType(cel.BoolType) && !out.IsExactType(cel.DynType) {
-		return nil, fmt.Errorf("the expression gives %s, not true or false", out)
-	}
-	return env.Program(ast, cel.CostLimit(1_000_000))
-}
+var checkLanguage = condition.NewLanguage("it", "services")
 
 // Validate reports a malformed expression.
-func (e Expression) Validate() error {
-	_, err := e.compile()
-	return err
-}
+func (e Expression) Validate() error { return checkLanguage.Validate(string(e)) }
 
 // holds evaluates the expression over decoded JSON. Reading a field that is absent is an error, not false.
-func (e Expression) holds(it any) (bool, error) {
-	program, err := e.compile()
-	if err != nil {
-		return false, err
-	}
-	out, _, err := program.Eval(map[string]any{"it": it})
-	if err != nil {
-		return false, e.explain(err, it)
-	}
-	answer, ok := out.Value().(bool)
-	if !ok {
-		return false, mistake{fmt.Errorf("%s gives %v, not true or false", e, out.Value())}
+func (e Expression) holds(it any) (bool, error) { return e.holdsWith(condition.Variables{"it": it}) }
+
+func (e Expression) holdsWith(variables condition.Variables) (bool, error) {
+	answer, err := checkLanguage.Holds(string(e), variables)
+	if errors.Is(err, condition.ErrNotBoolean) {
+		return false, mistake{fmt.Errorf("%s %w", e, err)}
+	} else if err != nil {
+		return false, e.explain(err, variables["it"])
 	}
 	return answer, nil
 }

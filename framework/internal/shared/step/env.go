@@ -18,6 +18,8 @@ type View struct {
 	Since time.Time
 	// Workload numbers the applications that one run of a trigger made. Those of other numbers are invisible.
 	Workload int
+	// EveryWorkload hides none, as a user's cluster would not.
+	EveryWorkload bool
 }
 
 // Subject is what checks look at: a cluster that they cannot change, and what is known about it.

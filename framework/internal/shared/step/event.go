@@ -45,17 +45,26 @@ func (e *Event) look(ctx context.Context, in scope) Finding {
 	if len(objects) == 0 {
 		return empty(string(e.Pods) + string(e.Of))
 	}
-	about := map[types.UID]bool{}
+	// Objects that were written by hand have no UID.
+	type identity struct {
+		uid  types.UID
+		name string
+	}
+	about := map[identity]bool{}
 	for _, object := range objects {
-		about[object.GetUID()] = true
+		about[identity{object.GetUID(), object.GetName()}] = true
+	}
+	namespace := objects[0].GetNamespace()
+	if of.Everywhere() {
+		namespace = ""
 	}
 	var events corev1.EventList
-	if err := in.Reader.Objects().List(ctx, &events, client.InNamespace(objects[0].GetNamespace())); err != nil {
+	if err := in.Reader.Objects().List(ctx, &events, client.InNamespace(namespace)); err != nil {
 		return unknown(err)
 	}
 	want, last, pattern := "a fresh event "+e.Reason, "none", in.pattern(e.Signature)
 	for _, event := range events.Items {
-		if !about[event.InvolvedObject.UID] || EventTime(&event).Before(in.Since) {
+		if !about[identity{event.InvolvedObject.UID, event.InvolvedObject.Name}] || EventTime(&event).Before(in.Since) {
 			continue
 		}
 		last = event.Reason + ": " + event.Message

@@ -39,7 +39,8 @@ func (l *Log) selects(in scope, stream access.Stream) bool {
 		return stream.Host == l.Host
 	}
 	ref, err := l.Pods.Objects().Parse(in.Target)
-	return err == nil && stream.Namespace == ref.Namespace && ref.Selector.Matches(stream.Labels) && in.sees(stream.Labels) &&
+	return err == nil && stream.Host == "" && (ref.Namespace == "" || stream.Namespace == ref.Namespace) &&
+		ref.Selector.Matches(stream.Labels) && in.sees(stream.Labels) &&
 		(l.Container == "" || l.Container == stream.Container)
 }
 

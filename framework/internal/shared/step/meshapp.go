@@ -55,6 +55,7 @@ func (m *MeshApp) do(ctx context.Context, env *Env, in scope) error {
 	pod.Labels[workloadLabel] = strconv.Itoa(in.Workload)
 	if env.Chart == labspec.Minimal && m.injected() {
 		injectMinimal(&pod.Spec, name, in.Prober.Image(), in.Target)
+		pod.Labels[labspec.InjectedLabel] = "injected"
 	}
 	for _, object := range m.objects(name, pod) {
 		labelled := map[string]string{workloadLabel: pod.Labels[workloadLabel]}

@@ -3,49 +3,78 @@ package step
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/util/jsonpath"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/condition"
 )
 
 // ObjectCheck is a condition on live objects.
 type ObjectCheck struct {
 	Of     Objects    `yaml:"of" check:"required" help:"The objects to look at."`
-	Expect Expression `yaml:"expect" help:"A CEL condition, in which it is one object. Without one, the objects must only exist."`
+	Expect Expression `yaml:"expect" help:"A CEL condition, in which it is one object, and for a pod services holds the Services that select it. Without one, the objects must only exist."`
 	Any    bool       `yaml:"any" help:"One object that meets the condition is enough. The default is all."`
+	Absent bool       `yaml:"absent" help:"Pass when no object meets the condition, or none exists."`
 	Show   string     `yaml:"show" help:"A JSONPath, such as {.spec.replicas}, for the part to show as evidence."`
 }
 
 // Help implements Kind.
 func (*ObjectCheck) Help() string { return "Tests live Kubernetes objects with CEL." }
 
-// Validate reports a malformed JSONPath.
-func (o *ObjectCheck) Validate() error { return jsonpath.New("show").Parse(o.Show) }
+// Validate reports a malformed JSONPath, and two questions at once.
+func (o *ObjectCheck) Validate() error {
+	if o.Any && o.Absent {
+		return errors.New("give any or absent, not both")
+	}
+	return jsonpath.New("show").Parse(o.Show)
+}
 
 func (o *ObjectCheck) look(ctx context.Context, in scope) Finding {
 	objects, err := o.Of.list(ctx, in)
 	if err != nil {
 		return unknown(err)
 	}
-	found := empty(string(o.Of))
-	for _, object := range objects {
-		holds := true
-		if o.Expect != "" {
-			if holds, err = o.Expect.holds(object.Object); err != nil {
+	// The object that decides is the first that fails or, where one is enough, the first that holds.
+	var (
+		decides  *unstructured.Unstructured
+		holds    bool
+		services = serviceIndex{}
+	)
+	for i := range objects {
+		if decides, holds = &objects[i], true; o.Expect != "" {
+			holds, err = o.Expect.holdsWith(condition.Variables{"it": decides.Object, "services": services.selecting(ctx, in, decides)})
+			if err != nil {
 				return unknown(err)
 			}
 		}
-		name := strings.ToLower(object.GetKind()) + "/" + object.GetName()
-		if holds {
-			found = passed("status "+name, o.show(object.Object, "exists"+strings.TrimSuffix(", and "+o.Expect.String(), ", and ")))
-		} else {
-			found = failed(o.Expect.String(), name+": "+o.show(object.Object, "false"))
-		}
-		if holds == o.Any {
+		if holds == (o.Any || o.Absent) {
 			break
 		}
 	}
-	return found
+	none := "no " + string(o.Of) + strings.TrimSuffix(" for which "+o.Expect.String(), " for which ")
+	switch {
+	case o.Absent && !holds && decides != nil:
+		return passed("status "+objectName(decides), o.show(decides.Object, none))
+	case o.Absent && !holds && in.Reader.Objects().Partial:
+		return unknown(errors.New("the input may not show every object"))
+	case o.Absent && !holds:
+		return passed("status", none)
+	case o.Absent:
+		return failed(none, objectName(decides))
+	case decides == nil:
+		return empty(string(o.Of))
+	case holds:
+		return passed("status "+objectName(decides), o.show(decides.Object, "exists"+strings.TrimSuffix(", and "+o.Expect.String(), ", and ")))
+	default:
+		return failed(o.Expect.String(), objectName(decides)+": "+o.show(decides.Object, "false"))
+	}
+}
+
+func objectName(object *unstructured.Unstructured) string {
+	return strings.ToLower(object.GetKind()) + "/" + object.GetName()
 }
 
 func (o *ObjectCheck) show(object map[string]any, otherwise string) string {

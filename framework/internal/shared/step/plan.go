@@ -48,7 +48,7 @@ type PlannedRelease struct {
 // Undeclared returns those of some keys that no step so far has listed under unknownKeys.
 func (r PlannedRelease) Undeclared(keys []string) []string {
 	return slices.DeleteFunc(keys, func(key string) bool {
-		return slices.ContainsFunc(r.unknownKeys, func(listed string) bool { return strings.HasPrefix(key+".", listed+".") })
+		return slices.ContainsFunc(r.unknownKeys, func(listed string) bool { return labspec.Within(key, listed) })
 	})
 }
 
@@ -106,6 +106,11 @@ func (p *Plan) visit(v reflect.Value, at Position) {
 		}
 	default:
 	}
+}
+
+// Latest returns the release as the steps so far leave it.
+func (p *Plan) Latest() PlannedRelease {
+	return PlannedRelease{Chart: p.release.Chart, Values: p.release.Values}
 }
 
 // Makes returns the names of the objects of a kind that the steps make in the release's namespace.

@@ -77,13 +77,13 @@ func (p *Pod) all(pods []corev1.Pod) Finding {
 		}
 		found.Identity += string(pod.UID)
 		if p.Condition == string(corev1.PodReady) {
-			found.Identity += fmt.Sprint(restarts(&pod), condition(&pod, p.Condition).LastTransitionTime.Unix())
+			found.Identity += fmt.Sprint(restarts(&pod), podCondition(&pod, p.Condition).LastTransitionTime.Unix())
 		}
 	}
 	return found
 }
 
-func condition(pod *corev1.Pod, name string) corev1.PodCondition {
+func podCondition(pod *corev1.Pod, name string) corev1.PodCondition {
 	for _, c := range pod.Status.Conditions {
 		if string(c.Type) == name {
 			return c
@@ -93,7 +93,7 @@ func condition(pod *corev1.Pod, name string) corev1.PodCondition {
 }
 
 func hasCondition(pod *corev1.Pod, name string) bool {
-	return condition(pod, name).Status == corev1.ConditionTrue
+	return podCondition(pod, name).Status == corev1.ConditionTrue
 }
 
 func restarts(pod *corev1.Pod) (n int32) {
@@ -126,7 +126,7 @@ func PodTroubles(pod *corev1.Pod) (troubles []string) {
 		}
 	}
 	for _, name := range []string{"PodScheduled", "Initialized", "Ready"} {
-		if c := condition(pod, name); c.Status == corev1.ConditionFalse && c.Message != "" {
+		if c := podCondition(pod, name); c.Status == corev1.ConditionFalse && c.Message != "" {
 			add(c.Reason, c.Message)
 			break
 		}

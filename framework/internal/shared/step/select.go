@@ -26,7 +26,7 @@ const workloadLabel = "consul-repro/observation"
 // sees hides the objects of other workloads.
 func (v View) sees(set labels.Set) bool {
 	number, made := set[workloadLabel]
-	return !made || number == strconv.Itoa(v.Workload)
+	return !made || v.EveryWorkload || number == strconv.Itoa(v.Workload)
 }
 
 // Pods is a label selector, after an optional "NAMESPACE:".
@@ -71,11 +71,17 @@ func (p Pods) list(ctx context.Context, in scope) ([]corev1.Pod, error) {
 // Objects is "KIND/NAME", or "KIND" for all of a kind, or "KIND SELECTOR", after an optional "NAMESPACE:".
 type Objects string
 
-// Reference is a parsed Objects.
+// everyNamespace stands in place of a namespace, in a detector only.
+const everyNamespace = "*"
+
+// Reference is a parsed Objects. Namespace is empty for every namespace.
 type Reference struct {
 	Namespace, Kind, Name string
 	Selector              labels.Selector
 }
+
+// Everywhere reports whether the objects are those of every namespace.
+func (o Objects) Everywhere() bool { return strings.HasPrefix(string(o), everyNamespace+":") }
 
 // Parse splits the reference into its parts. The namespace is the target's unless one is given.
 func (o Objects) Parse(target labspec.Target) (Reference, error) {
@@ -89,7 +95,9 @@ func (o Objects) Parse(target labspec.Target) (Reference, error) {
 	if err != nil || kind == "" || named && (name == "" || text != "") {
 		return Reference{}, fmt.Errorf(`%q is not of the form "deployment/NAME", "service" or "persistentvolumeclaim component=server"`, o)
 	}
-	if namespace == target.Namespace {
+	if namespace == everyNamespace {
+		namespace = ""
+	} else if namespace == target.Namespace {
 		selector = withinRelease(selector, target.Release)
 	}
 	return Reference{Namespace: namespace, Kind: strings.ToLower(kind), Name: name, Selector: selector}, nil

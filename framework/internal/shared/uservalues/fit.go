@@ -16,6 +16,10 @@ type Lab struct {
 	Nodes int
 	// Secrets and ConfigMaps name those that the scenario makes.
 	Secrets, ConfigMaps []string
+	// MakesStandIns says that the lab will make the Secrets of StandInSecrets.
+	MakesStandIns bool
+	// Ignored holds the keys that the chart does not read. They are left out, and neither overridden nor refused.
+	Ignored []string
 }
 
 // Fit lays the user's values over the scenario's, and lists those that the lab had to override.
@@ -66,7 +70,10 @@ type fitter struct {
 func (f *fitter) fitMap(prefix string, values map[string]any) map[string]any {
 	out := map[string]any{}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		path, value := prefix+key, values[key]
+		path, value := prefix+labspec.EscapeKey(key), values[key]
+		if slices.Contains(f.lab.Ignored, path) {
+			continue
+		}
 		if change, ok := f.judge(path, value); ok {
 			if to := f.record(path, value, change); to != nil {
 				out[key] = to

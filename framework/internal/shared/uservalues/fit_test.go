@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 func TestFit(t *testing.T) {
@@ -104,5 +106,26 @@ func TestChanges(t *testing.T) {
 	have := Changes(parse(t, "{a: {b: 2, c: 1, z: 1}, e: null}"), scenario)
 	if want := []string{"a.b", "e"}; !slices.Equal(have, want) {
 		t.Errorf("have %q, want %q", have, want)
+	}
+}
+
+func TestAnIgnoredKeyIsNeitherOverriddenNorRefused(t *testing.T) {
+	user := parse(t, "global: {storageClass: gp3, server: {replicas: 5, secretName: a}, domain: b}")
+	merged, overrides, err := Fit(user, nil, Lab{Nodes: 1, Ignored: []string{"global.server", "global.storageClass"}})
+	if err != nil || len(overrides) > 0 || !same(merged, parse(t, "global: {domain: b}")) {
+		t.Errorf("have %s, %v, %v", encode(merged), overrides, err)
+	}
+}
+
+func TestSimpleSecretsGetStandIns(t *testing.T) {
+	user := parse(t, "global: {gossipEncryption: {secretName: ours, secretKey: gossip}, acls: {bootstrapToken: {secretName: ours, secretKey: root}}}")
+	merged, _, err := Fit(user, nil, Lab{Nodes: 1, MakesStandIns: true})
+	const want = `[{"Name":"ours","Data":{"gossip":"((gossip-key:stand-in))","root":"((token:stand-in))"}},` +
+		`{"Name":"consul-bootstrap-acl-token","Data":{"token":"((token:stand-in))"}}]`
+	if have := encode(StandInSecrets(merged, nil, labspec.DefaultTarget)); err != nil || have != want {
+		t.Errorf("have %s, %v", have, err)
+	}
+	if secrets := StandInSecrets(merged, []string{"ours"}, labspec.DefaultTarget); len(secrets) > 0 {
+		t.Errorf("have stand-ins for a Secret that the scenario makes: %s", encode(secrets))
 	}
 }

@@ -28,16 +28,24 @@ type lineError struct {
 
 func (e *lineError) Error() string { return e.message }
 
-// Load reads values files and merges them in order, as Helm's -f does. The error names every file that is bad.
-func Load(paths []string) (labspec.Values, error) {
-	merged := labspec.Values{}
+// Files is some values files, merged in order as Helm's -f does.
+type Files struct {
+	Paths  []string
+	Values labspec.Values
+	// Places gives, for each dotted path, the last place at which it was written.
+	Places map[string]Place
+}
+
+// Read reads values files. The error names every file that is bad.
+func Read(paths []string) (Files, error) {
+	files := Files{Paths: paths, Values: labspec.Values{}, Places: map[string]Place{}}
 	var problems []error
 	for _, path := range paths {
-		values, err := loadFile(path)
+		values, err := loadFile(path, files.Places)
 		var at *lineError
 		switch {
 		case err == nil:
-			merged = merged.Merge(values)
+			files.Values = files.Values.Merge(values)
 		case !errors.As(err, &at):
 			problems = append(problems, err)
 		case at.line > 0:
@@ -47,12 +55,12 @@ func Load(paths []string) (labspec.Values, error) {
 		}
 	}
 	if len(problems) > 0 {
-		return nil, errors.Join(problems...)
+		return Files{}, errors.Join(problems...)
 	}
-	return merged, nil
+	return files, nil
 }
 
-func loadFile(path string) (map[string]any, error) {
+func loadFile(path string, places map[string]Place) (map[string]any, error) {
 	text, err := readText(path)
 	if err != nil {
 		return nil, err
@@ -60,12 +68,16 @@ func loadFile(path string) (map[string]any, error) {
 	if text, err = stripHeader(text); err != nil {
 		return nil, err
 	}
+	documents, err := parseDocuments(text)
+	for _, document := range documents {
+		notePlaces(places, path, "", document)
+	}
 	// Not all JSON is YAML to Helm's parser.
 	var values map[string]any
 	if json.Unmarshal(text, &values) == nil {
 		return values, nil
 	}
-	if err := vet(text); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	// Helm's parser has the last word, so that `yes` and a repeated key mean what they meant in the user's cluster.
@@ -75,24 +87,25 @@ func loadFile(path string) (map[string]any, error) {
 	return values, nil
 }
 
-// vet checks the shape and size of each document before any alias is expanded.
-func vet(text []byte) error {
+// parseDocuments checks the shape and size of each document before any alias is expanded.
+func parseDocuments(text []byte) (documents []*yaml.Node, err error) {
 	sizes := map[*yaml.Node]int{}
 	total := 0
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return nil
+			return documents, nil
 		} else if err != nil {
-			return located(err)
+			return nil, located(err)
 		}
 		root := document.Content[0]
 		if root.Kind != yaml.MappingNode && root.Tag != "!!null" {
-			return &lineError{root.Line, "want a map of values, such as `global: ...`"}
+			return nil, &lineError{root.Line, "want a map of values, such as `global: ...`"}
 		}
 		if total += expandedSize(root, sizes); total > maxNodes {
-			return &lineError{0, fmt.Sprintf("more than %d values once its aliases are expanded", maxNodes)}
+			return nil, &lineError{0, fmt.Sprintf("more than %d values once its aliases are expanded", maxNodes)}
 		}
+		documents = append(documents, root)
 	}
 }
 

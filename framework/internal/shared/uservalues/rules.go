@@ -47,6 +47,7 @@ var rules = []rule{
 	{ending(`requests\.memory`), atMost("512Mi", "a lab's pods share one machine's memory")},
 	{regexp.MustCompile(`^(global\.name|fullnameOverride|nameOverride)$`), releaseName},
 	{regexp.MustCompile(`^(externalServers\.(hosts|\w+Port|tlsServerName|k8sAuthMethodHost)|client\.join)$`), labServers},
+	{ending(`global\.gossipEncryption\.secret(Name|Key)`), labGossipKey},
 	{ending(`global\.enablePodSecurityPolicies`), podSecurityPolicies},
 	{ending(`priorityClassName`), priorityClass},
 	{ending(`affinity`), affinity},
@@ -102,6 +103,13 @@ func labServers(f *fitter, path string, _ any) change {
 		return change{}
 	}
 	return change{reason: "the scenario's own servers stand in for yours"}
+}
+
+func labGossipKey(f *fitter, path string, _ any) change {
+	if empty(get(f.scenario, path)) {
+		return change{}
+	}
+	return change{reason: "the scenario's own gossip key stands in for yours"}
 }
 
 func podSecurityPolicies(_ *fitter, _ string, value any) change {

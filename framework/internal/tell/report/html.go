@@ -30,6 +30,8 @@ type pageView struct {
 type runView struct {
 	*matrix.Entry
 	Name, Headline, Setting, EvidenceTitle, Untreated string
+	ShownCause                                        string
+	Cures                                             []result.Remedy
 	Tone                                              tone
 	Open                                              bool
 	Timeline                                          []laneView
@@ -56,7 +58,7 @@ type listView struct {
 
 // page writes one file that runs no script and loads nothing.
 func page(w io.Writer, r *matrix.Results) error {
-	t, err := template.New("page").Funcs(template.FuncMap{"duration": duration}).Parse(pageTemplate)
+	t, err := template.New("page").Funcs(template.FuncMap{"duration": duration, "dataWarning": func() string { return dataWarning }}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
@@ -71,6 +73,7 @@ func page(w io.Writer, r *matrix.Results) error {
 		}
 		view.Runs = append(view.Runs, runView{
 			Entry: e, Name: e.Place().String(), Headline: headline(run), Setting: setting(run), EvidenceTitle: evidenceTitle(run),
+			ShownCause: cause(run), Cures: cures(run),
 			Untreated: untreated(run), Tone: toneOf(run), Open: len(r.Runs) == 1 || noteworthy(e), Timeline: timeline(run.Phases),
 			Lists: []listView{
 				{"Notes", caveats(run)}, {"Substituted images", substitutions(run)}, {"Overridden values", overrides(run)},

@@ -91,6 +91,13 @@ func (d *document) run(e *matrix.Entry) {
 			d.evidence("Seen after: "+remedy.Name, remedy.Evidence)
 		}
 	}
+	d.list("Cause", []string{cause(r)})
+	for _, remedy := range cures(r) {
+		if d.list(escape(fmt.Sprintf("%s (%s)", remedy.Name, remedy.Observed)), []string{remedy.Why}); remedy.DestroysData {
+			d.block("**" + dataWarning + "**")
+		}
+		d.code("How to apply: "+remedy.Name, remedy.Commands)
+	}
 	d.list("Substituted images", substitutions(r))
 	d.list("Overridden values", overrides(r))
 	d.list("Speed-ups", r.SpeedUps)

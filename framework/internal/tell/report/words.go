@@ -46,7 +46,7 @@ func standing(r *result.Run) string {
 	case r.Expected != "" && r.Expected != r.Verdict:
 		return "expected " + string(r.Expected)
 	}
-	refuted := 0
+	refuted := len(r.Misdetections)
 	for _, remedy := range r.Remedies {
 		if remedy.Refuted() {
 			refuted++
@@ -91,7 +91,7 @@ func judged(r *result.Run) bool {
 
 // caveats are what a reader must know to weigh the verdict.
 func caveats(r *result.Run) []string {
-	var notes []string
+	notes := slices.Clone(r.Misdetections)
 	if judged(r) && !r.Controlled {
 		notes = append(notes, uncontrolled)
 	}
@@ -112,6 +112,21 @@ func untreated(r *result.Run) string {
 		return "With no remedy, the symptom was still there " + duration(r.UntreatedSeconds) + " after the fault."
 	}
 }
+
+// cause is shown only where the failure was.
+func cause(r *result.Run) string {
+	if !judged(r) || r.Verdict != result.Reproduced {
+		return ""
+	}
+	return r.Cause
+}
+
+// cures are the remedies that helped, for which the result has commands.
+func cures(r *result.Run) []result.Remedy {
+	return slices.DeleteFunc(slices.Clone(r.Remedies), func(remedy result.Remedy) bool { return remedy.Commands == "" })
+}
+
+const dataWarning = "Warning, this destroys data: save what you can (consul snapshot save) first."
 
 func evidenceTitle(r *result.Run) string {
 	if r.Verdict == result.Reproduced && !r.Interrupted {

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/collect"
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
+)
+
+// clusterFlags are those of diagnose --cluster, which is the only command that opens the user's kubeconfig.
+type clusterFlags struct {
+	live                      bool
+	kubeconfig, context, save string
+}
+
+func addClusterFlags(cmd *cobra.Command) *clusterFlags {
+	f := &clusterFlags{}
+	cmd.Flags().BoolVar(&f.live, "cluster", false, "read a live cluster, with get and list only")
+	cmd.Flags().StringVar(&f.kubeconfig, "kubeconfig", "", "with --cluster: the kubeconfig `file`; the default is $KUBECONFIG, or ~/.kube/config")
+	cmd.Flags().StringVar(&f.context, "context", "", "with --cluster: the `name` of the context; the default is the current one")
+	cmd.Flags().StringVar(&f.save, "save", "", "with --cluster: write what was read, masked, to a new .tgz `file` that diagnose can read")
+	return f
+}
+
+func (f *clusterFlags) validate() error {
+	if !f.live && f.kubeconfig+f.context+f.save != "" {
+		return errors.New("--kubeconfig, --context and --save go with --cluster")
+	}
+	if _, err := os.Lstat(f.save); f.save != "" && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("--save %s: %w", f.save, cmp.Or(err, fs.ErrExist))
+	}
+	return nil
+}
+
+// read says which context it reads before it does, and saves the bundle if that was asked for.
+func (f *clusterFlags) read(ctx context.Context, given diagnose.Given, kinds []string, stderr io.Writer) (collect.Bundle, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = f.kubeconfig, nil // a migration would write to the user's home
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context})
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("no kubeconfig names a cluster; set KUBECONFIG, or give --kubeconfig")
+	} else if err != nil {
+		return nil, fmt.Errorf("the kubeconfig: %w", err)
+	}
+	raw, _ := loader.RawConfig() // both were loaded above
+	home, _, _ := loader.Namespace()
+	name := cmp.Or(f.context, raw.CurrentContext, "in-cluster")
+	_, _ = fmt.Fprintln(stderr, mask.Printable(mask.Text(fmt.Sprintf("Reading the context %s (%s).", name, config.Host))))
+
+	bundle, err := collect.Read(ctx, config, collect.Options{
+		Context: name, Release: given.Release, Namespace: given.Namespace, Home: cmp.Or(given.Namespace, home), Now: time.Now(), Kinds: kinds,
+	})
+	if err != nil {
+		return nil, labError(fmt.Errorf("the context %s: %w", name, err))
+	}
+	if f.save == "" {
+		return bundle, nil
+	}
+	file, err := os.OpenFile(f.save, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("--save: %w", err)
+	}
+	if err := errors.Join(bundle.WriteArchive(file), file.Close()); err != nil {
+		return nil, labError(fmt.Errorf("--save: %w", errors.Join(err, os.Remove(f.save))))
+	}
+	return bundle, nil
+}

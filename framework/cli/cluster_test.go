@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+)
+
+const madeUpToken = "3f1c9a52-7be4-4d08-9c66-0a5de2b7f143"
+
+// brokenCluster serves a cluster whose server cannot write its data, and returns a kubeconfig for it. Any request that is not
+// a plain read fails the test.
+func brokenCluster(t *testing.T, forbidden func(path string) bool) (kubeconfig string) {
+	t.Helper()
+	server := strings.Replace(chartPod("mesh-consul-server-0", "server", false), `"phase":"Running"`, `"containerStatuses":[{"name":"consul","state":{"running":{}}}]`, 1)
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet || r.URL.Query().Has("watch") {
+			t.Errorf("the cluster was sent %s %s", r.Method, r.URL)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		switch resource := path.Base(r.URL.Path); {
+		case forbidden(r.URL.Path):
+			http.Error(w, "forbidden", http.StatusForbidden)
+		case resource == "log" && r.URL.Query().Has("tailLines") && r.URL.Query().Has("limitBytes"):
+			_, _ = fmt.Fprintln(w, "open /consul/data/node-id: permission denied token="+madeUpToken)
+		case resource == "pods":
+			_, _ = fmt.Fprint(w, listOf("Pod", server))
+		case resource == "secrets":
+			_, _ = fmt.Fprint(w, listOf("Secret"))
+		default:
+			_, _ = fmt.Fprint(w, listOf("Other"))
+		}
+	}))
+	t.Cleanup(api.Close)
+	kubeconfig = filepath.Join(t.TempDir(), "config")
+	text := fmt.Sprintf("{apiVersion: v1, kind: Config, current-context: staging, clusters: [{name: c, cluster: {server: %q}}], "+
+		"contexts: [{name: staging, context: {cluster: c}}]}", api.URL)
+	if err := os.WriteFile(kubeconfig, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return kubeconfig
+}
+
+func TestASavedBundleGivesTheAnswerOfItsCluster(t *testing.T) {
+	t.Setenv("KUBECONFIG", brokenCluster(t, func(string) bool { return false }))
+	t.Chdir(t.TempDir())
+	live := says(t, "diagnose --cluster --save bundle.tgz -o json", result.ExitOK, "Reading the context staging")
+	saved := says(t, "diagnose bundle.tgz -o json", result.ExitOK)
+	if strings.ReplaceAll(saved, "bundle.tgz/", "") != live {
+		t.Errorf("the cluster gave\n%s\nand its bundle\n%s", live, saved)
+	}
+	var report diagnose.Report
+	if err := json.Unmarshal([]byte(live), &report); err != nil {
+		t.Fatal(err)
+	}
+	if m := report.Matches[0]; m.Scenario != "data-dir-permission" || !m.Detected || m.Release != "mesh" || m.Namespace != "platform" || len(report.NotRead) > 0 {
+		t.Errorf("have %s", live)
+	}
+	bundle, err := (&clusterFlags{}).read(t.Context(), diagnose.Given{}, nil, t.Output())
+	if text := fmt.Sprint(bundle); err != nil || strings.Contains(text, madeUpToken) || !strings.Contains(text, "token=[masked]") {
+		t.Errorf("have %v and the bundle %s", err, text)
+	}
+	says(t, "diagnose --cluster --save bundle.tgz", result.ExitUsage, "already exists")
+}
+
+func TestWhatMayNotBeReadIsNamedAndTheRestIsDiagnosed(t *testing.T) {
+	kubeconfig := brokenCluster(t, func(url string) bool {
+		return !strings.Contains(url, "/namespaces/platform/") || strings.HasSuffix(url, "/secrets") || strings.HasSuffix(url, "/events")
+	})
+	says(t, "diagnose --cluster -n platform --kubeconfig "+kubeconfig, result.ExitOK, "1. data-dir-permission (likely)",
+		"Not read: namespaces other than platform", "Not read: events: not allowed", "Not read: Helm's record of mesh")
+	says(t, "diagnose --cluster --kubeconfig "+kubeconfig, result.ExitLab, "its pods cannot be listed")
+	says(t, "diagnose --cluster --context other --kubeconfig "+kubeconfig, result.ExitUsage, `"other" does not exist`)
+	says(t, "diagnose --kubeconfig "+kubeconfig, result.ExitUsage, "go with --cluster")
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+)
+
+// chartPod is a pod of the release mesh in platform, whose Ready condition last changed at 10:05.
+func chartPod(name, component string, ready bool) string {
+	return fmt.Sprintf(`{"metadata":{"name":%q,"namespace":"platform","labels":{"app":"consul","chart":"consul-helm","release":"mesh","component":%q}},`+
+		`"spec":{"containers":[{"name":"consul"}]},"status":{"phase":"Running","conditions":[{"type":"Ready","status":%q,"lastTransitionTime":"2026-01-05T10:05:00Z"}]}}`,
+		name, component, map[bool]string{true: "True", false: "False"}[ready])
+}
+
+// meshPod is an application that has an address, and either runs or hangs in init.
+func meshPod(name string, started bool) string {
+	return fmt.Sprintf(`{"metadata":{"name":%q,"namespace":"shop","labels":{"app":%[1]q,"consul.hashicorp.com/connect-inject-status":"injected"}},`+
+		`"spec":{"containers":[{"name":"app"}]},"status":{"podIP":"10.244.0.9","conditions":[{"type":"Initialized","status":%q}]}}`,
+		name, map[bool]string{true: "True", false: "False"}[started])
+}
+
+func serviceOf(app string) string {
+	return fmt.Sprintf(`{"metadata":{"name":%q,"namespace":"shop"},"spec":{"selector":{"app":%[1]q}}}`, app)
+}
+
+func listOf(kind string, items ...string) string {
+	return `{"kind":"` + kind + `List","apiVersion":"v1","items":[` + "\n" + strings.Join(items, ",\n") + "\n]}\n"
+}
+
+func logOf(pod string, lines ...string) string {
+	name := "logs for container consul of pod platform/" + pod + " ====\n"
+	return "==== START " + name + strings.Join(lines, "\n") + "\n==== END " + name
+}
+
+func TestADumpIsJudgedByItsPresentState(t *testing.T) {
+	const (
+		denied = "2026-01-05T10:01:00.000Z [ERROR] agent: open /consul/data/node-id: permission denied"
+		server = "mesh-consul-server-0"
+	)
+	broken, well := chartPod(server, "server", false), chartPod(server, "server", true)
+	stranger := `{"metadata":{"name":"backup","namespace":"platform","labels":{"app":"backup"}}}`
+	election := strings.Repeat("2026-01-05T10:06:00.000Z [WARN]  agent.server.raft: Election timeout reached, restarting election\n", 3)
+	failures := builtInFailures(t)
+	for name, c := range map[string]struct{ dump, now, past string }{
+		"current":                   {listOf("Pod", broken) + logOf(server, denied), "data-dir-permission likely", ""},
+		"the pod has become Ready":  {listOf("Pod", well) + logOf(server, denied), "", "data-dir-permission"},
+		"the log comes first":       {logOf(server, denied) + listOf("Pod", well), "", "data-dir-permission"},
+		"logged by something else":  {listOf("Pod", well, stranger) + logOf("backup", denied), "", ""},
+		"a later line ends it":      {listOf("Pod", broken) + logOf(server, election, "[INFO]  agent.server: New leader elected"), "", "lost-quorum"},
+		"no line, only objects":     {listOf("Pod", well, meshPod("web", false)) + listOf("Service", serviceOf("api")), "no-k8s-service likely", ""},
+		"a Service selects the pod": {listOf("Pod", well, meshPod("web", false)) + listOf("Service", serviceOf("web")), "", ""},
+		"Services were not given":   {listOf("Pod", well, meshPod("web", false)), "", ""},
+	} {
+		report := diagnosisOf(t, failures, strings.NewReader(c.dump))
+		var now, past []string
+		for _, m := range report.Matches {
+			now = append(now, fmt.Sprint(m.Scenario, " ", m.Confidence))
+		}
+		for _, p := range report.Past {
+			past = append(past, p.Scenario)
+		}
+		if strings.Join(now, ", ") != c.now || strings.Join(past, ", ") != c.past {
+			t.Errorf("%s: have %q now and %q past; want %q and %q", name, now, past, c.now, c.past)
+		}
+	}
+}
+
+func TestAReplyHasTheUsersNamesAndHelmsVersion(t *testing.T) {
+	dump := "mesh \tplatform \t3 \t2026-01-05 10:00:00 +0000 UTC\tdeployed\tconsul-1.9.11\t1.22.5\n" +
+		listOf("Pod", chartPod("mesh-consul-server-0", "server", false)) + logOf("mesh-consul-server-0", "open /consul/data/node-id: permission denied ```")
+	var reply strings.Builder
+	if err := diagnosisOf(t, builtInFailures(t), strings.NewReader(dump)).WriteMarkdown(&reply); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"**likely**", "````text\n", "### Why it happens", "### How to confirm it", "-n platform", "--chart 1.9.11", "Chart 1.9.11, from Helm"} {
+		if !strings.Contains(reply.String(), want) {
+			t.Errorf("%q is not in\n%s", want, &reply)
+		}
+	}
+}
+
+func TestUnknownErrorsBecomeLeads(t *testing.T) {
+	const line = "2026-01-05T10:06:0%d.000Z [ERROR] agent.server: the gossip keyring file is not valid: attempt=%[1]d"
+	dump := listOf("Pod", chartPod("mesh-consul-server-0", "server", false)) + logOf("mesh-consul-server-0", fmt.Sprintf(line, 1), fmt.Sprintf(line, 2))
+	report := diagnosisOf(t, builtInFailures(t), strings.NewReader(dump))
+	if len(report.Matches) > 0 || len(report.Leads) != 1 || report.Leads[0] != (diagnose.Lead{Text: fmt.Sprintf(line, 1), Source: "server", Count: 2}) {
+		t.Errorf("have the leads %+v and%s", report.Leads, listMatches(report))
+	}
+	if len(report.Nearest) == 0 || report.Nearest[0].Scenario != "gossip-key-mismatch" {
+		t.Errorf("have the nearest %+v", report.Nearest)
+	}
+}
+
+func TestALineThatNamesAnotherCauseOutweighsASharedOne(t *testing.T) {
+	failures := builtInFailures(t)
+	for shared, other := range map[string]string{
+		"0/2 nodes are available: 1 node(s) didn't match pod anti-affinity rules":                           ", 1 node(s) had volume node affinity conflict.",
+		strings.Repeat(`unable to login: auth method "consul-k8s-component-auth-method" not found`+"\n", 3): "found no secret of type 'kubernetes.io/service-account-token'",
+		`failed calling webhook "mutate-mesh.consul.hashicorp.com"`:                                         ": x509: certificate has expired",
+	} {
+		alone, both := diagnosisOf(t, failures, strings.NewReader(shared)), diagnosisOf(t, failures, strings.NewReader(shared+other))
+		if len(alone.Matches) != 1 || len(both.Matches) != 0 {
+			t.Errorf("have%s\nand beside %q%s", listMatches(alone), other, listMatches(both))
+		}
+	}
+}
+
+func TestListSearchesByWords(t *testing.T) {
+	if out := says(t, "list keys DECRYPT", 0, "gossip-key-mismatch"); strings.Count(out, "\n") != 2 {
+		t.Errorf("have\n%s", out)
+	}
+	says(t, "list giraffe", 1, "no scenario has")
+}

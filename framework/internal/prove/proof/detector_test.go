@@ -1,0 +1,35 @@
+package proof_test
+
+import (
+	"testing"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+func TestAWrongDetectorRefutesTheScenarioAndLeavesTheOutcomes(t *testing.T) {
+	answer := func(passes func(l *lab) bool) func(*lab) step.Finding {
+		return func(l *lab) step.Finding {
+			if passes(l) {
+				return step.Finding{Status: step.Pass}
+			}
+			return step.Finding{Status: step.Fail, Detail: "saw nothing"}
+		}
+	}
+	for name, c := range map[string]struct {
+		detect func(*lab) step.Finding
+		code   int
+		says   string
+	}{
+		"right":          {answer(func(l *lab) bool { return l.broken }), result.ExitOK, `"Misdetections":null`},
+		"never":          {answer(func(*lab) bool { return false }), result.ExitClaim, "saw nothing"},
+		"in the control": {answer(func(l *lab) bool { return l.broken || l.faults == 0 }), result.ExitClaim, "detect is wrong in the control: it passes"},
+		"after the cure": {answer(func(l *lab) bool { return l.faults > 0 }), result.ExitClaim, `detect is wrong after \"r1\": it passes`},
+		"with no answer": {func(*lab) step.Finding { return step.Finding{Detail: "unknown: no such key"} }, result.ExitClaim, "no such key"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scenario := remedies(remedy("fix", "mend")).with(keys{"detect": "[log: {pods: component=injector, signature: rejected}]"})
+			trial{keys: scenario, world: &world{detect: c.detect}}.run(t).want(t, c.code, result.Reproduced, result.Fix).says(t, c.says)
+		})
+	}
+}

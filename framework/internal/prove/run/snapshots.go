@@ -1,0 +1,93 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/collect"
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+// bundle reads the lab as `diagnose --cluster` would.
+func (l *armLab) bundle(ctx context.Context) (collect.Bundle, error) {
+	return collect.Read(ctx, l.RESTConfig(), collect.Options{Context: "lab", Kinds: l.scenario.Detect.Kinds(), Now: l.Now()})
+}
+
+// Detect implements proof.Lab. The detector gets no more than a user's cluster would give it.
+func (l *armLab) Detect(ctx context.Context) step.Finding {
+	found, err := func() (step.Finding, error) {
+		bundle, err := l.bundle(ctx)
+		if err != nil {
+			return step.Finding{}, err
+		}
+		diagnosis, err := diagnose.New(diagnose.FailuresOf(scenario.Catalog{l.scenario}, ""))
+		if err == nil {
+			err = diagnosis.ReadFiles(ctx, bundle)
+		}
+		if err != nil {
+			return step.Finding{}, err
+		}
+		return diagnosis.Detect(ctx, l.scenario.ID, diagnose.Given{})
+	}()
+	if err != nil {
+		return step.Finding{Detail: "unknown: " + err.Error()}
+	}
+	return found
+}
+
+// keepSnapshot records the bundle, and beside it what an operator would add: the logs of hosts, and what commands printed.
+func (l *armLab) keepSnapshot(ctx context.Context, seen proof.Sighting) {
+	bundle, err := l.bundle(ctx)
+	if err != nil {
+		return // the test of the snapshots will miss it
+	}
+	l.HideSecrets(ctx)
+	for _, stream := range l.Logs(seen.Changed) {
+		for _, line := range stream.Lines {
+			if stream.Host != "" && (line.At.After(seen.Since) || !seen.Healthy) {
+				bundle["host-"+stream.Host+".txt"] += line.Text + "\n"
+			}
+		}
+	}
+	for _, e := range seen.Evidence {
+		if !seen.Healthy && !isLogOrEvent(e) && !strings.HasPrefix(e.Source, "status") {
+			bundle["commands.txt"] += fmt.Sprintf("# %s\n%s\n", e.Source, e.Text)
+		}
+	}
+
+	folder := "broken"
+	if seen.Healthy && seen.Changed.IsZero() {
+		folder = "control"
+	} else if seen.Healthy {
+		folder = "cured"
+	}
+	for name, text := range bundle {
+		if name != collect.ObjectsFile {
+			text = lastOfEachKind(text)
+		}
+		l.snapshots[path.Join(folder, name)] = text
+	}
+}
+
+// lastOfEachKind shortens logs to the notable lines, and those to as many of each kind as a detector can count.
+func lastOfEachKind(text string) string {
+	var kept []string
+	seen := map[string]int{}
+	for _, line := range slices.Backward(strings.SplitAfter(text, "\n")) {
+		kind := varying.ReplaceAllString(line, "")
+		if strings.HasPrefix(line, "==== ") {
+			clear(seen)
+		} else if seen[kind]++; seen[kind] > step.DetectorLines || !notable.MatchString(line) {
+			continue
+		}
+		kept = append(kept, line)
+	}
+	slices.Reverse(kept)
+	return strings.Join(kept, "")
+}

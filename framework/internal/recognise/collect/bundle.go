@@ -1,0 +1,42 @@
+package collect
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"testing/fstest"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+// Bundle holds masked texts, by file name.
+type Bundle map[string]string
+
+// The files of every bundle.
+const (
+	ObjectsFile = "objects.json"
+	LogsFile    = "logs.txt"
+)
+
+// WriteArchive writes the bundle as a .tgz.
+func (b Bundle) WriteArchive(w io.Writer) error {
+	files := fstest.MapFS{}
+	for name, text := range b {
+		files[name] = &fstest.MapFile{Data: []byte(text), Mode: 0o600}
+	}
+	packed := gzip.NewWriter(w)
+	archive := tar.NewWriter(packed)
+	return errors.Join(archive.AddFS(files), archive.Close(), packed.Close())
+}
+
+// maskJSON masks each text of a JSON object by itself, so that the object stays valid.
+func maskJSON(data []byte) []byte {
+	var fields map[string]any
+	_ = json.Unmarshal(data, &fields) // the snapshot wrote it
+	fields, _ = step.MapStrings(fields, func(text string) (string, error) { return mask.Text(text), nil })
+	data, _ = json.Marshal(fields)
+	return data
+}

@@ -1,0 +1,123 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// Given is what the user has said of their installation. Any of it may be empty.
+type Given struct{ Chart, Release, Namespace, GlobalName string }
+
+func (g Given) allows(release, namespace string) bool {
+	return cmp.Or(g.Release, release) == release && cmp.Or(g.Namespace, namespace) == namespace
+}
+
+// analysis weighs all that a Diagnosis has read.
+type analysis struct {
+	*Diagnosis
+	given Given
+	// installations are those to diagnose, and never none. They are assumed if the input shows none.
+	installations []installation
+	assumed       bool
+	now, past     map[*tally]*seen
+}
+
+// installation is a release, with the versions of the chart that it may have.
+type installation struct {
+	labspec.Target
+	charts     []string
+	chartsFrom string
+}
+
+// canHave reports whether the version allows a failure. An image may have been overridden, so its tag rules nothing out.
+func (in installation) canHave(failure Failure) bool {
+	return in.charts == nil || in.chartsFrom == "image" || slices.ContainsFunc(in.charts, failure.Charts.Holds)
+}
+
+// chart returns the version, if exactly one is known.
+func (in installation) chart() string {
+	if len(in.charts) != 1 {
+		return ""
+	}
+	return in.charts[0]
+}
+
+// Report weighs what was read. Nothing may be read after it.
+func (d *Diagnosis) Report(ctx context.Context, given Given) (*Report, error) {
+	a, report, err := d.analyse(given)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.rank(ctx, report); err != nil {
+		return nil, err
+	}
+	if len(report.Matches) == 0 || report.Matches[0].Confidence != Likely {
+		report.Leads = a.leads(report)
+		report.Nearest = a.nearest(report)
+	}
+	return report, nil
+}
+
+func (d *Diagnosis) analyse(given Given) (*analysis, *Report, error) {
+	d.objectsSearched.Do(d.searchObjects)
+	reading := d.objects.Reading
+	report := &Report{
+		Matches: []Match{}, Past: []Past{}, Leads: []Lead{}, Searched: d.texts, Unread: d.unread, MoreUnread: d.omitted, Context: safe(reading.Context),
+	}
+	for _, text := range reading.NotRead {
+		report.NotRead = append(report.NotRead, safe(text))
+	}
+	a := &analysis{Diagnosis: d, given: given, now: map[*tally]*seen{}, past: map[*tally]*seen{}}
+	if err := a.findInstallations(report); err != nil {
+		return nil, nil, err
+	}
+	for _, t := range d.tallies.all {
+		a.now[t], a.past[t] = a.sortOut(t)
+	}
+	return a, report, nil
+}
+
+func (a *analysis) findInstallations(report *Report) error {
+	var unnamed []string
+	listed := slices.DeleteFunc(slices.Clone(a.tallies.versions.releases), func(release snapshot.Release) bool {
+		if release.Name == "" {
+			unnamed = append(unnamed, release.Chart)
+		}
+		return release.Name == ""
+	})
+	found := a.objects.Installations(listed...)
+	for _, in := range found {
+		report.Releases = append(report.Releases, Release{Name: in.Release, Namespace: in.Namespace, Chart: safe(in.Chart), Diagnosed: a.given.allows(in.Release, in.Namespace)})
+	}
+	found = slices.DeleteFunc(found, func(in snapshot.Installation) bool { return !a.given.allows(in.Release, in.Namespace) })
+	if a.assumed = len(found) == 0; a.assumed {
+		target, err := labspec.NewTarget(a.given.Release, a.given.Namespace, a.given.GlobalName)
+		if err != nil {
+			return err
+		}
+		found = []snapshot.Installation{{Target: target}}
+	}
+
+	for _, in := range found {
+		known := installation{Target: in.Target}
+		known.Prefix = cmp.Or(a.given.GlobalName, in.Prefix)
+		for _, source := range []struct {
+			name   string
+			charts []string
+		}{{"flag", []string{a.given.Chart}}, {"helm", []string{in.Chart}}, {"helm", unnamed}, {"label", a.tallies.versions.labels}, {"image", []string{in.Image}}} {
+			if len(source.charts) > 0 && source.charts[0] != "" && known.charts == nil {
+				known.charts, known.chartsFrom = source.charts, source.name
+			}
+		}
+		a.installations = append(a.installations, known)
+		for _, chart := range known.charts {
+			remember(&report.Charts, safe(chart))
+		}
+		report.ChartsFrom = cmp.Or(report.ChartsFrom, known.chartsFrom)
+	}
+	return nil
+}

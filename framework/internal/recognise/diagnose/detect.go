@@ -1,0 +1,120 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
+)
+
+// detection is the answer of a failure's detector for one installation.
+type detection struct {
+	step.Finding
+	// contradicted says that the state of the cluster's objects rules the failure out.
+	contradicted bool
+}
+
+// Detect gives the answer of one failure's detector by itself, for the first installation.
+func (d *Diagnosis) Detect(ctx context.Context, id string, given Given) (step.Finding, error) {
+	a, _, err := d.analyse(given)
+	if err != nil {
+		return step.Finding{}, err
+	}
+	index := slices.IndexFunc(d.failures, func(f Failure) bool { return f.ID == id })
+	if index < 0 {
+		return step.Finding{}, errors.New("no failure is named " + id)
+	}
+	failure, err := d.failures[index].on(a.installations[0])
+	if err != nil {
+		return step.Finding{}, err
+	}
+	return a.detect(ctx, index, failure, a.installations[0]).Finding, nil
+}
+
+func (a *analysis) detect(ctx context.Context, index int, failure Failure, in installation) detection {
+	if len(failure.Detect) == 0 || len(a.objects.All) == 0 {
+		return detection{}
+	}
+	objects := a.objects.Objects()
+	// A dump that shows no installation may have left out its namespace.
+	objects.Partial = objects.Partial || a.assumed && !a.objects.Reading.EveryNamespace
+	all, states := failure.Detect.Look(ctx, step.Subject{
+		Reader: inputReader{objects, a.currentLogs(index), a.objects.Now()}, Chart: in.chart(), Target: in.Target, Signatures: failure.Signatures,
+	})
+	for _, use := range failure.Detect.Plan(in.Target).Signatures {
+		if all.Status == step.Pass && slices.ContainsFunc(a.tallies.all, func(t *tally) bool {
+			return t.failure == index && t.name == use.Value && a.now[t].count > 0 && (isSet(t.doubt) || isSet(t.unless))
+		}) {
+			all = step.Finding{Detail: "a line names another cause for the signature " + use.Value}
+		}
+	}
+	return detection{Finding: all, contradicted: states.Failed() && !objects.Partial}
+}
+
+// inputReader offers the input to checks.
+type inputReader struct {
+	objects access.Objects
+	logs    []access.Stream
+	now     time.Time
+}
+
+func (r inputReader) Now() time.Time                 { return r.now }
+func (r inputReader) Objects() access.Objects        { return r.objects }
+func (r inputReader) Logs(time.Time) []access.Stream { return r.logs }
+
+// currentLogs gives, for each container whose pod is known, the last lines that match a failure's signatures and are not over.
+func (a *analysis) currentLogs(index int) (streams []access.Stream) {
+	var origins []*origin
+	lines := map[*origin]map[int]access.Line{}
+	for _, t := range a.tallies.all {
+		for _, j := range a.now[t].sightings {
+			if t.failure != index || j.container == "" || j.component == "" {
+				continue
+			}
+			if lines[j.origin] == nil {
+				origins, lines[j.origin] = append(origins, j.origin), map[int]access.Line{}
+			}
+			for _, h := range j.recentCurrent {
+				lines[j.origin][h.last] = access.Line{At: h.at, Text: string(h.text)}
+			}
+		}
+	}
+	for _, o := range origins {
+		pod := a.objects.Find(o.pod)
+		stream := access.Stream{Namespace: pod.Namespace, Pod: pod.Name, Container: o.container, Labels: pod.Labels()}
+		for _, piece := range slices.Sorted(maps.Keys(lines[o])) {
+			stream.Lines = append(stream.Lines, lines[o][piece])
+		}
+		streams = append(streams, stream)
+	}
+	return streams
+}
+
+// stateEvidence gives what a detector saw in objects. Its lines and events are shown by their signatures.
+func (a *analysis) stateEvidence(found step.Finding) (evidence []Evidence) {
+	for _, e := range found.Evidence {
+		if name, ofState := strings.CutPrefix(e.Source, "status"); ofState {
+			evidence = append(evidence, Evidence{Source: safe(strings.TrimSpace("objects" + name)), Text: safe(e.Text), Signature: "detect", Count: 1})
+		}
+	}
+	return evidence
+}
+
+// owns reports whether a line of a failure came from one of the installation's own pods.
+func (a *analysis) owns(in installation, index int) bool {
+	for _, t := range a.tallies.all {
+		if t.failure == index && slices.ContainsFunc(a.now[t].sightings, func(j judged) bool {
+			pod := a.objects.Find(j.pod)
+			return pod != nil && pod.Component() != snapshot.Other && pod.Namespace == in.Namespace && pod.Labels()["release"] == in.Release
+		}) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,55 @@
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
+)
+
+const (
+	// versionsKept bounds what is remembered.
+	versionsKept = 16
+	version      = `consul-(\d+\.\d+\.\d+)`
+	// chartLabel is a label "chart" or "helm.sh/chart" in any form. The chart sets none with a version, but tools that wrap it do.
+	chartLabel = `(?:^|[^\w./-]|helm\.sh/)chart["']?\s*[=:]\s*["']?` + version + `(?:[^\d.]|$)`
+	// helmRow is a row of `helm list` or `helm history`, and helmJSON an entry of `helm list -o json`.
+	helmRow  = `(?:^(\S+)\s+(\S+)\s+\d+\s+\d{4}-.*)?\s(?:deployed|failed|pending-[a-z]+)\s+` + version + `(?:[^\d.]|$)`
+	helmJSON = `"name":"([^"]+)","namespace":"([^"]+)","revision":[^}]*"chart":"` + version
+)
+
+// versions holds what the text of the input says of chart versions.
+type versions struct {
+	labels []string
+	// releases come from Helm's output. Those of `helm history` have no name.
+	releases []snapshot.Release
+}
+
+func (v *versions) watch(f *filter) {
+	watch := func(source string, found func(groups [][]byte)) {
+		every := regexp.MustCompile(source)
+		var p *pattern
+		p, err := f.add(source, func(seen *view) {
+			if p.in(seen.text) {
+				for _, groups := range every.FindAllSubmatch(seen.text, versionsKept) {
+					found(groups)
+				}
+			}
+		})
+		if err != nil {
+			panic(err)
+		}
+	}
+	watch(chartLabel, func(groups [][]byte) { remember(&v.labels, string(groups[1])) })
+	for _, source := range []string{helmRow, helmJSON} {
+		watch(source, func(groups [][]byte) {
+			remember(&v.releases, snapshot.Release{Name: string(groups[1]), Namespace: string(groups[2]), Chart: string(groups[3])})
+		})
+	}
+}
+
+func remember[T comparable](list *[]T, item T) {
+	if len(*list) < versionsKept && !slices.Contains(*list, item) {
+		*list = append(*list, item)
+	}
+}

@@ -1,0 +1,85 @@
+package snapshot
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+)
+
+// The components of pods that are not the chart's own.
+const (
+	// Mesh is a pod that the injector has given a proxy.
+	Mesh = "mesh"
+	// Other is a pod that has nothing of Consul.
+	Other = "other"
+)
+
+// Component says which part of the chart an object is, or else Mesh or Other.
+func (o *Object) Component() string {
+	switch labels := o.labels; {
+	// nameOverride changes the label app, and the minimal chart has no label chart.
+	case (labels["chart"] == "consul-helm" || labels["app"] == "consul") && labels["release"] != "" && labels["component"] != "":
+		return labels["component"]
+	case labels[labspec.InjectedLabel] == "injected":
+		return Mesh
+	default:
+		return Other
+	}
+}
+
+// OfChart reports whether the chart made the object.
+func (o *Object) OfChart() bool { return o.Component() != Mesh && o.Component() != Other }
+
+// Installation is one release of the chart.
+type Installation struct {
+	labspec.Target
+	// Chart is the version that Helm records. Image is the tag of the control plane, which is the same unless it was overridden.
+	// Either may be empty.
+	Chart, Image string
+}
+
+var controlPlaneImage = regexp.MustCompile(`consul-k8s-control-plane[\w-]*:v?(\d+\.\d+\.\d+)`)
+
+// Installations finds the releases by the labels of their objects. listed are those that Helm's output names.
+func (s *Snapshot) Installations(listed ...Release) (found []Installation) {
+	of := func(release, namespace string) *Installation {
+		i := slices.IndexFunc(found, func(in Installation) bool { return in.Release == release && in.Namespace == namespace })
+		if i < 0 {
+			i, found = len(found), append(found, Installation{Target: labspec.Target{Release: release, Namespace: namespace}})
+		}
+		return &found[i]
+	}
+	for _, o := range s.All {
+		if !o.OfChart() || o.Namespace == "" || o.Kind == "PersistentVolumeClaim" { // claims outlive their release
+			continue
+		}
+		in := of(o.labels["release"], o.Namespace)
+		if end := strings.LastIndex(o.Name, "-"+o.Component()); end > 0 {
+			in.Prefix = cmp.Or(in.Prefix, o.Name[:end])
+		}
+		if image := controlPlaneImage.FindSubmatch(o.data); image != nil && s.PodIsLive(o) {
+			in.Image = string(image[1])
+		}
+	}
+	for _, release := range slices.Concat(listed, s.Reading.Releases) {
+		of(release.Name, release.Namespace).Chart = release.Chart
+	}
+	// The names go into commands, so one that Kubernetes would not accept is not believed.
+	found = slices.DeleteFunc(found, func(in Installation) bool {
+		_, err := labspec.NewTarget(in.Release, in.Namespace, in.Prefix)
+		return err != nil
+	})
+	for i, in := range found {
+		found[i].Target, _ = labspec.NewTarget(in.Release, in.Namespace, in.Prefix)
+	}
+	slices.SortFunc(found, func(a, b Installation) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Release, b.Release))
+	})
+	return found
+}
+
+// PodIsLive reports whether the object is a pod that has not ended, and is not being deleted.
+func (s *Snapshot) PodIsLive(o *Object) bool { return o.Pod != nil && s.PodOver(o.Pod) == "" }

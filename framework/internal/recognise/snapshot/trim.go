@@ -1,0 +1,61 @@
+package snapshot
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// dropped are the fields, at any depth, that can hold secrets or that only take room.
+var dropped = []string{
+	"data", "stringData", "binaryData", "env", "envFrom", "command", "args", "lifecycle",
+	"livenessProbe", "readinessProbe", "startupProbe", "volumes", "volumeMounts", "volumeClaimTemplates",
+	"managedFields", "resourceVersion", "generateName", "securityContext", "tolerations", "affinity", "images",
+	"imageID", "containerID", "imagePullPolicy", "terminationMessagePath", "terminationMessagePolicy", "allocatedResources", "user",
+	"lastProbeTime", "podIPs", "hostIPs", "schedulerName", "preemptionPolicy", "enableServiceLinks", "serviceAccount",
+	"reportingInstance", "reportingComponent", "strategy", "updateStrategy", "blockOwnerDeletion", "observedGeneration",
+}
+
+// eventFields gives the names that events.k8s.io has for the fields of a core Event.
+var eventFields = map[string]string{"regarding": "involvedObject", "note": "message", "deprecatedLastTimestamp": "lastTimestamp", "deprecatedCount": "count"}
+
+// Trim removes from a decoded object all that no diagnosis reads. Files, bundles and labs go through it alike, so that a
+// detector sees the same everywhere.
+func Trim(object map[string]any) {
+	if _, isEvent := object["regarding"]; isEvent {
+		for theirs, core := range eventFields {
+			object[core] = object[theirs]
+			delete(object, theirs)
+		}
+	}
+	trim(object)
+}
+
+func trim(value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			trim(item)
+		}
+	case map[string]any:
+		for key, field := range value {
+			nested, _ := field.(map[string]any)
+			switch {
+			case field == nil || slices.Contains(dropped, key):
+				delete(value, key)
+			case key == "labels" || key == "selector":
+				// Their keys are the user's own words.
+			case key == "annotations":
+				// Others can hold a copy of the whole object.
+				maps.DeleteFunc(nested, func(name string, _ any) bool {
+					return !strings.HasPrefix(name, "consul.hashicorp.com/") || strings.HasSuffix(name, "/original-pod")
+				})
+			case key == "template":
+				delete(nested, "spec") // the pods show it
+				fallthrough
+			default:
+				trim(field)
+			}
+		}
+	}
+}

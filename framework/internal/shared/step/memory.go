@@ -1,0 +1,18 @@
+package step
+
+// Memory is what checks need in order to look at a kept lab from another process.
+type Memory struct {
+	View               View
+	Seed               string
+	ACLsFromUserValues bool
+	Apps               map[int]string
+}
+
+// Memory returns what the subject knows, for a view.
+func (s Subject) Memory(view View) Memory { return Memory{view, s.Seed, s.ACLsFromUserValues, s.apps} }
+
+// Recalling returns the subject with what another process knew.
+func (s Subject) Recalling(m Memory) Subject {
+	s.Seed, s.ACLsFromUserValues, s.apps = m.Seed, m.ACLsFromUserValues, m.Apps
+	return s
+}
