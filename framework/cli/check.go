@@ -16,6 +16,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -50,6 +51,9 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 		checker := chartcheck.Checker{
 			Charts: chart.Source{Repo: *repo, Offline: a.offline}, Kubernetes: images.KubernetesVersions()[0], Source: *source,
 		}
+		if err := checker.CheckSource(cmd.Context()); err != nil {
+			return err
+		}
 		charts, err := matrix.Select(strings.Join(*refs, ","), index(cmd.Context(), checker.Charts))
 		if err != nil {
 			return err
@@ -68,7 +72,7 @@ with --source, the messages expected of consul-k8s exist in that release. It nee
 			}
 		}
 		if format.value == "json" {
-			err = writeJSON(a.stdout, map[string][]chartcheck.Report{"checks": reports})
+			err = report.WriteJSON(a.stdout, map[string][]chartcheck.Report{"checks": reports})
 		} else {
 			err = chartcheck.WriteText(a.stdout, reports)
 		}
@@ -101,11 +105,11 @@ func checkAll(ctx context.Context, checker chartcheck.Checker, scenarios map[str
 	}
 	for _, id := range slices.Sorted(maps.Keys(scenarios)) {
 		for _, c := range charts {
-			report, err := checker.Check(ctx, scenarios[id], c)
+			checked, err := checker.Check(ctx, scenarios[id], c)
 			if err != nil {
 				return nil, err
 			}
-			reports = append(reports, report)
+			reports = append(reports, checked)
 		}
 	}
 	return reports, nil

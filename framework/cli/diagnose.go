@@ -1,17 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
 func (a *app) diagnoseCommand() *cobra.Command {
@@ -32,22 +36,22 @@ All inputs are taken as one case. It needs no Docker. The exit code is 0 if some
 		if given.Chart, err = installedChart(*chart); err != nil {
 			return err
 		}
-		report, err := a.diagnose(cmd.Context(), inputs, given, names, cluster)
+		found, err := a.diagnose(cmd.Context(), inputs, given, names, cluster)
 		if err != nil {
 			return err
 		}
 		switch format.value {
 		case "json":
-			err = writeJSON(a.stdout, report)
+			err = report.WriteJSON(a.stdout, found)
 		case "markdown":
-			err = report.WriteMarkdown(a.stdout)
+			err = found.WriteMarkdown(a.stdout)
 		default:
-			err = report.WriteText(a.stdout)
+			err = found.WriteText(a.stdout)
 		}
-		if err != nil || report.ExitCode() == result.ExitOK {
+		if err = cmp.Or(err, cmd.Context().Err()); err != nil || found.ExitCode() == result.ExitOK {
 			return err
 		}
-		return exit{code: report.ExitCode()}
+		return exit{code: found.ExitCode()}
 	}
 	return cmd
 }
@@ -74,7 +78,10 @@ func (a *app) diagnose(ctx context.Context, inputs []string, given diagnose.Give
 		}
 		inputs = []string{"-"}
 	}
-	if err := readInputs(ctx, diagnosis, inputs, a.stdin); err != nil {
+	if err := a.readInputs(ctx, diagnosis, inputs); ctx.Err() != nil {
+		// Ctrl-C is how `kubectl logs -f | reproduce diagnose` ends, so what was read is still weighed.
+		return diagnosis.Report(context.WithoutCancel(ctx), given)
+	} else if err != nil {
 		return nil, err
 	}
 	if cluster.live {
@@ -86,27 +93,62 @@ func (a *app) diagnose(ctx context.Context, inputs []string, given diagnose.Give
 			return nil, err
 		}
 	}
-	return diagnosis.Report(ctx, given)
+	found, err := diagnosis.Report(ctx, given)
+	if err == nil && found.Searched == 0 {
+		return nil, nothingToSearch(found)
+	}
+	return found, err
+}
+
+func nothingToSearch(found *diagnose.Report) error {
+	reasons := []string{"the input is empty; did the command that made it fail?"}
+	if len(found.Unread) > 0 {
+		reasons = []string{"no text could be read"}
+	}
+	for _, unread := range found.Unread {
+		reasons = append(reasons, unread.Source+": "+unread.Reason)
+	}
+	return errors.New(strings.Join(reasons, "\n  "))
 }
 
 // readInputs returns when ctx ends, even if a terminal or a pipe has nothing to read.
-func readInputs(ctx context.Context, diagnosis *diagnose.Diagnosis, inputs []string, stdin io.Reader) error {
-	done := make(chan error, 1)
+func (a *app) readInputs(ctx context.Context, diagnosis *diagnose.Diagnosis, inputs []string) (err error) {
+	defer a.showProgress(diagnosis)()
+	for i := 0; i < len(inputs) && err == nil; i++ {
+		if inputs[i] != "-" {
+			err = diagnosis.ReadPath(ctx, inputs[i])
+			continue
+		}
+		stdin, relay := io.Pipe()
+		go func() {
+			_, err := io.Copy(relay, a.stdin)
+			relay.CloseWithError(err)
+		}()
+		stop := context.AfterFunc(ctx, func() { relay.CloseWithError(ctx.Err()) })
+		err = diagnosis.Read(ctx, "stdin", stdin)
+		stop()
+	}
+	return err
+}
+
+// showProgress says every few seconds how far a long input has been searched, until stop is called.
+func (a *app) showProgress(diagnosis *diagnose.Diagnosis) (stop func()) {
+	ticker, done := time.NewTicker(5*time.Second), make(chan struct{})
 	go func() {
-		var err error
-		for i := 0; i < len(inputs) && err == nil; i++ {
-			if inputs[i] == "-" {
-				err = diagnosis.Read(ctx, "stdin", stdin)
-			} else {
-				err = diagnosis.ReadPath(ctx, inputs[i])
+		for said := int64(0); ; {
+			select {
+			case <-done:
+				return
+			case <-ticker.C:
+				if megabytes := diagnosis.BytesSearched() / 1e6; megabytes > said {
+					said = megabytes
+					_, _ = fmt.Fprintf(a.stderr, "Searched %d MB so far.\n", megabytes)
+				}
 			}
 		}
-		done <- err
 	}()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
+	return func() {
+		ticker.Stop()
+		done <- struct{}{}
 	}
 }

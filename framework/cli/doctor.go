@@ -6,6 +6,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/prove/doctor"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -40,18 +41,18 @@ It pulls no image and changes no setting. It exits 3 if a run cannot work.`,
 				usual = s.Charts.Default
 			}
 		}
-		report, err := doctor.Run(cmd.Context(), doctor.Options{
+		found, err := doctor.Run(cmd.Context(), doctor.Options{
 			Source: o.Source, Images: o.Images, Chart: *ref, DefaultChart: usual, Kubernetes: *kubernetes,
 		})
 		if err != nil {
 			return err
 		}
 		if format.value == "json" {
-			err = writeJSON(a.stdout, report)
+			err = report.WriteJSON(a.stdout, found)
 		} else {
-			err = report.WriteText(a.stdout)
+			err = found.WriteText(a.stdout)
 		}
-		if err == nil && !report.Ready {
+		if err == nil && !found.Ready {
 			return exit{code: result.ExitLab}
 		}
 		return labError(err)

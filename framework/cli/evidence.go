@@ -28,7 +28,7 @@ written to evidence.yaml beside its scenario. One that did not withdraws the ent
 		if err != nil {
 			return err
 		}
-		results, err := matrix.Load(paths...)
+		results, err := a.loadResults(paths)
 		if err != nil {
 			return err
 		}

@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/images"
 	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
@@ -34,19 +33,34 @@ func (c *choice) Set(value string) error {
 	return nil
 }
 
+// single is a flag that must not be given two values, since all but the last would be dropped in silence.
+type single struct {
+	pflag.Value
+	given bool
+}
+
+func (s *single) Set(value string) error {
+	if s.given && value != s.String() {
+		return fmt.Errorf("it already is %q, and takes one value; `reproduce matrix` runs several", s.String())
+	}
+	s.given = true
+	return s.Value.Set(value)
+}
+
+// refuseRepeats applies to those of the named flags that the command has, and that take no list.
+func refuseRepeats(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Value.Type() == "string" {
+			flag.Value = &single{Value: flag.Value}
+		}
+	}
+}
+
 // outputFlag adds -o, whose default is the first format.
 func outputFlag(cmd *cobra.Command, formats ...string) *choice {
 	format := &choice{formats[0], formats}
 	cmd.Flags().VarP(format, "output", "o", "the format of the result")
 	return format
-}
-
-// writeJSON is the json format of -o.
-func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }
 
 // untilFlag adds --until. Its value is empty unless it is given.

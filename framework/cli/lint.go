@@ -10,6 +10,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/uservalues"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
 func (a *app) lintCommand() *cobra.Command {
@@ -53,16 +54,16 @@ that the values or the version lead to. It needs no Docker and no cluster. The e
 		} else if err != nil {
 			return labError(err)
 		}
-		report, err := linter.Lint(files)
+		found, err := linter.Lint(files)
 		if err != nil {
 			return err
 		}
 		if format.value == "json" {
-			err = writeJSON(a.stdout, report)
+			err = report.WriteJSON(a.stdout, found)
 		} else {
-			err = report.WriteText(a.stdout, a.invocation())
+			err = found.WriteText(a.stdout, a.invocation())
 		}
-		if err != nil || len(report.Findings) == 0 {
+		if err != nil || len(found.Findings) == 0 {
 			return labError(err)
 		}
 		return exit{code: result.ExitClaim}

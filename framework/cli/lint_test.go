@@ -81,7 +81,7 @@ func TestLint(t *testing.T) {
 		{"a defect", "", "global: {acls: {manageSystemACLs: true}}", "exposed global.acls.manageSystemACLs:1", "acl-token-deleted"},
 		{"a harmless upgrade", "--to new", "server: {replicas: 3}", "", ""},
 		{"a defect that it mends", "--to new", "global: {acls: {manageSystemACLs: true}}", "exposed global.acls.manageSystemACLs:1", "0.49.5 mends this"},
-		{"a defect that it brings", "--chart new --to old", "global: {acls: {manageSystemACLs: true}}", "exposed global.acls.manageSystemACLs:1", "0.49.4 brings this"},
+		{"a defect that it brings", "--to old", "global: {acls: {manageSystemACLs: true}}", "exposed global.acls.manageSystemACLs:1", "0.49.4 brings this"},
 		{"a key that it moves", "--to new", "client:\n  snapshotAgent: {interval: 1m}", "ignored-key client.snapshotAgent:2", "belong at server.snapshotAgent."},
 		{"a key and a CRD that it drops", "--to new", "controller: {enabled: true}", "ignored-key controller:1, exposed :0", "cluster: lost. "},
 		{"an immutable field", "--to new", "global: {tls: {enabled: true}}", "refused :0", "spec.serviceName of the StatefulSet"},
@@ -92,8 +92,12 @@ func TestLint(t *testing.T) {
 			if c.want == "" {
 				code = result.ExitOK
 			}
+			installed := "old"
+			if c.flags == "--to old" {
+				installed = "new"
+			}
 			var report lint.Report
-			if err := json.Unmarshal([]byte(says(t, "lint -o json -f mine.yaml --chart old "+c.flags, code, c.says)), &report); err != nil {
+			if err := json.Unmarshal([]byte(says(t, "lint -o json -f mine.yaml --chart "+installed+" "+c.flags, code, c.says)), &report); err != nil {
 				t.Fatal(err)
 			}
 			var have []string

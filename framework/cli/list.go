@@ -12,6 +12,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 	"github.com/consul-repro/consul-repro/framework/internal/tell/page"
+	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
 // listed is one entry of list's JSON.
@@ -51,7 +52,7 @@ func (a *app) listCommand() *cobra.Command {
 					s.ID, s.Title, page.Topic(s), s.Nature, s.Core, s.Charts.Default, s.Proven(),
 				})
 			}
-			return labError(writeJSON(a.stdout, entries))
+			return labError(report.WriteJSON(a.stdout, entries))
 		}
 		table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 		_, _ = fmt.Fprintln(table, "ID\tNATURE\tTITLE") // Flush reports the error

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/matrix"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
@@ -37,7 +38,7 @@ It writes the report whatever the results are, and exits 0 only if they are comp
 				return fmt.Errorf("--write %s: %w", file, err)
 			}
 		}
-		results, err := matrix.Load(paths...)
+		results, err := a.loadResults(paths)
 		if err != nil {
 			return err
 		}
@@ -53,4 +54,16 @@ It writes the report whatever the results are, and exits 0 only if they are comp
 		return nil
 	}
 	return cmd
+}
+
+// loadResults names the files that it has passed over, since one of them may be a damaged result.
+func (a *app) loadResults(paths []string) (*matrix.Results, error) {
+	results, err := matrix.Load(paths...)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range results.PassedOver {
+		_, _ = fmt.Fprintln(a.stderr, "Passed over, since it is no result file:", mask.Printable(name))
+	}
+	return results, nil
 }

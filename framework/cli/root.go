@@ -13,6 +13,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/lab"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
@@ -30,7 +31,11 @@ func Main(builtin fs.FS) int {
 	defer stop()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	lab.SetUpProcess()
-	return (&app{builtin: builtin, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).main(ctx, os.Args[1:])
+	a := &app{builtin: builtin, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	if !term.IsTerminal(int(os.Stdout.Fd())) {
+		a.stdout = tolerantPipe{os.Stdout}
+	}
+	return a.main(ctx, os.Args[1:])
 }
 
 // app is what the commands share.
@@ -86,6 +91,11 @@ func (a *app) main(ctx context.Context, args []string) int {
 		a.versionCommand,
 	} {
 		root.AddCommand(command())
+	}
+	root.Version = versionLine()
+	root.SetVersionTemplate("{{.Version}}\n")
+	for _, command := range append(root.Commands(), root) {
+		refuseRepeats(command, "scenario", "chart", "to", "kubernetes")
 	}
 	root.SetArgs(args)
 	root.SetOut(a.stdout)

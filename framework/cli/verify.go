@@ -27,7 +27,7 @@ It changes nothing in the lab. The exit code is 0 if the lab is healthy, and 1 i
 			return err
 		}
 		if format.value == "json" {
-			err = writeJSON(a.stdout, found)
+			err = report.WriteJSON(a.stdout, found)
 		} else {
 			err = report.Verification(a.stdout, found)
 		}

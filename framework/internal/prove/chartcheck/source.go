@@ -1,6 +1,7 @@
 package chartcheck
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,17 @@ import (
 
 // ErrSource marks a source folder that is not a clone with the tags wanted.
 var ErrSource = errors.New("--source wants a git clone of consul-k8s with its tags")
+
+// CheckSource refuses a source that is no git clone, even if no scenario would look into it.
+func (k Checker) CheckSource(ctx context.Context) error {
+	if k.Source == "" {
+		return nil
+	}
+	if out, err := exec.CommandContext(ctx, "git", "-C", k.Source, "rev-parse", "--git-dir").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s: %s", ErrSource, k.Source, cmp.Or(strings.TrimSpace(string(out)), err.Error()))
+	}
+	return nil
+}
 
 // texts checks that the release's source holds the fixed texts of each asserted signature.
 func (k Checker) texts(ctx context.Context, report *Report, s *scenario.Scenario, plan *step.Plan) error {

@@ -61,7 +61,7 @@ func Run(ctx context.Context, o Options) (Report, error) {
 		return Report{}, err
 	}
 	m := inspect(ctx, engine)
-	checks := []Check{m.docker(), m.memory(), m.inotify(), m.cgroups(kubernetes), m.disk()}
+	checks := []Check{m.docker(), m.memory(), m.inotify(), m.cgroups(kubernetes), m.disk(), writableCache()}
 	return newReport(append(checks, supplies...)...), ctx.Err()
 }
 

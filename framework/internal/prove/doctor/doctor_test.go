@@ -37,6 +37,16 @@ func TestMachine(t *testing.T) {
 	}
 }
 
+func TestACacheThatCannotBeWrittenFails(t *testing.T) {
+	// Not even root can write in /proc, or below a device.
+	for folder, want := range map[string]Status{t.TempDir(): OK, "/proc": Fail, "/dev/null/cache": Fail} {
+		t.Setenv("REPRODUCE_CACHE", folder)
+		if have := writableCache(); have.Status != want {
+			t.Errorf("%s: have %+v", folder, have)
+		}
+	}
+}
+
 func TestNoDocker(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	report, err := Run(t.Context(), Options{})

@@ -133,3 +133,17 @@ func (m machine) disk() Check {
 	check.Mend = "free 10 GiB (`reproduce clean`, `docker system df`); REPRODUCE_CACHE moves the cache"
 	return check
 }
+
+func writableCache() Check {
+	dir, err := cache.Dir()
+	if err == nil {
+		var probe string
+		if probe, err = os.MkdirTemp(dir, "doctor-"); err == nil {
+			err = os.Remove(probe)
+		}
+	}
+	if err != nil {
+		return Check{"cache", Fail, "it cannot be written: " + err.Error(), "set REPRODUCE_CACHE to a folder that you can write"}
+	}
+	return Check{"cache", OK, dir, ""}
+}

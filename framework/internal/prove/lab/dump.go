@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
@@ -36,7 +37,7 @@ func (l *Lab) Dump(ctx context.Context) map[string]string {
 		if i > 0 {
 			name = fmt.Sprintf("values-%d.yaml", i+1)
 		}
-		text, _ := yaml.Marshal(release.Values) // Helm has taken them as JSON
+		text, _ := yaml.Marshal(mask.Tree(map[string]any(release.Values))) // Helm has taken them as JSON
 		files[name] = string(text)
 	}
 	events, err := l.Events(ctx, time.Time{})

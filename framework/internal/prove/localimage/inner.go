@@ -3,12 +3,15 @@ package localimage
 import (
 	"archive/tar"
 	"bytes"
-	"encoding/json"
 	"errors"
-	"fmt"
 
-	"github.com/opencontainers/go-digest"
-	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/static"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
 // innerImage is an image that the node imports when it boots.
@@ -39,25 +42,26 @@ func innerArchive(images []innerImage, pause []byte) ([]byte, error) {
 	for _, link := range nodeLinks {
 		err = errors.Join(err, files.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: link[0], Linkname: link[1], Mode: 0o777}))
 	}
-	out := tar.NewWriter(&archive)
-	err = errors.Join(err, files.Close(), addFile(out, "layer.tar", 0o644, layer.Bytes()))
+	if err = errors.Join(err, files.Close()); err != nil {
+		return nil, err
+	}
 
-	type entry struct {
-		Config           string
-		RepoTags, Layers []string
-	}
-	var manifest []entry
-	for i, image := range images {
-		name := fmt.Sprintf("config%d.json", i)
-		config, bad := json.Marshal(ocispec.Image{
-			Platform: ocispec.Platform{OS: "linux", Architecture: "amd64"},
-			Config:   ocispec.ImageConfig{Entrypoint: image.entrypoint, Env: []string{searchPath}},
-			RootFS:   ocispec.RootFS{Type: "layers", DiffIDs: []digest.Digest{digest.FromBytes(layer.Bytes())}},
+	tagged := map[name.Reference]v1.Image{}
+	for _, inner := range images {
+		image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
+			OS: "linux", Architecture: "amd64", Config: v1.Config{Entrypoint: inner.entrypoint, Env: []string{searchPath}}, RootFS: v1.RootFS{Type: "layers"},
 		})
-		err = errors.Join(err, bad, addFile(out, name, 0o644, config))
-		manifest = append(manifest, entry{name, image.tags, []string{"layer.tar"}})
+		if err == nil {
+			image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
+		}
+		for _, text := range inner.tags {
+			tag, bad := name.NewTag(text)
+			tagged[tag], err = image, errors.Join(err, bad)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	index, bad := json.Marshal(manifest)
-	err = errors.Join(err, bad, addFile(out, "manifest.json", 0o644, index), out.Close())
+	err = tarball.MultiRefWrite(tagged, &archive)
 	return archive.Bytes(), err
 }

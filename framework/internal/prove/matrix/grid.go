@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
@@ -38,8 +39,9 @@ type Rate struct {
 func (r *Results) Rates() []*Rate {
 	rates := map[Cell]*Rate{}
 	var order []Cell
+	columns := r.sharedColumns()
 	count := func(cell Cell) *Rate {
-		cell.Repeat = 0
+		cell.Repeat, cell.Kubernetes = 0, columns[Column{cell.Chart, cell.Kubernetes}]
 		if rates[cell] == nil {
 			rates[cell] = &Rate{Scenario: cell.Scenario, Column: Column{cell.Chart, cell.Kubernetes}, Verdicts: map[result.Verdict]int{}}
 			order = append(order, cell)
@@ -70,6 +72,32 @@ func (r *Results) Rates() []*Rate {
 		sorted[i] = rates[cell]
 	}
 	return sorted
+}
+
+// sharedColumns gives one name to the columns of a chart that ran the same Kubernetes. A matrix names the version that was
+// asked for, if any, and a single run the one that it got. The shortest name stands for them all.
+func (r *Results) sharedColumns() map[Column]string {
+	ran := map[Column]string{}
+	for _, p := range r.Plan {
+		ran[Column{p.Chart, p.Kubernetes}] = ""
+	}
+	for i := range r.Runs {
+		place := r.Runs[i].Place()
+		column := Column{place.Chart, place.Kubernetes}
+		ran[column] = cmp.Or(ran[column], r.Runs[i].Kubernetes)
+	}
+	names := map[Column]string{}
+	for column, version := range ran {
+		names[column] = column.Kubernetes
+		for other, otherVersion := range ran {
+			name := names[column]
+			if other.Chart == column.Chart && version != "" && otherVersion == version &&
+				cmp.Or(cmp.Compare(len(other.Kubernetes), len(name)), cmp.Compare(other.Kubernetes, name)) < 0 {
+				names[column] = other.Kubernetes
+			}
+		}
+	}
+	return names
 }
 
 // Columns lists the columns of rates, oldest chart first.

@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
 
@@ -35,11 +38,13 @@ func FileName(shard Shard) string {
 // It names every file that it cannot use.
 func Load(paths ...string) (*Results, error) {
 	var (
-		parts    []*Results
-		problems []error
+		passedOver []string
+		parts      []*Results
+		problems   []error
 	)
 	for _, name := range paths {
 		var (
+			walk  = folderWalk{entered: map[string]bool{}}
 			found []*Results
 			err   error
 		)
@@ -48,40 +53,56 @@ func Load(paths ...string) (*Results, error) {
 		} else if !info.IsDir() {
 			found = make([]*Results, 1)
 			found[0], err = loadFile(name)
-		} else if found, err = loadFolder(name); err == nil && len(found) == 0 {
+		} else if found, err = walk.load(name); err == nil && len(found) == 0 {
 			err = fmt.Errorf("%s holds no result file", name)
 		}
-		parts, problems = append(parts, found...), append(problems, err)
+		parts, problems, passedOver = append(parts, found...), append(problems, err), append(passedOver, walk.passedOver...)
 	}
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
 	}
 	merged := merge(parts)
+	merged.PassedOver = passedOver
 	if len(merged.Runs)+len(merged.Plan)+len(merged.Unfinished) == 0 {
 		return nil, fmt.Errorf("no run is recorded in %s", strings.Join(paths, ", "))
 	}
 	return merged, nil
 }
 
-// loadFolder passes over other programs' JSON. It leaves out the runs folder of a matrix, whose own file holds those
+// folderWalk follows links, and enters no folder twice.
+type folderWalk struct {
+	entered    map[string]bool
+	passedOver []string
+}
+
+// load passes over other programs' JSON. It leaves out the runs folder of a matrix, whose own file holds those
 // runs and knows which of them were retried, interrupted or left by an earlier matrix.
-func loadFolder(folder string) ([]*Results, error) {
+func (w *folderWalk) load(folder string) ([]*Results, error) {
+	target, err := filepath.EvalSymlinks(folder)
+	if err != nil || w.entered[target] {
+		return nil, err
+	}
+	w.entered[target] = true
 	entries, err := os.ReadDir(folder)
 	problems := []error{err}
 	var found []*Results
 	hasMatrix := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return isMatrixFile(e.Name()) })
 	for _, entry := range entries {
 		name := filepath.Join(folder, entry.Name())
-		switch {
-		case entry.IsDir() && (!hasMatrix || entry.Name() != RunsFolder):
-			inner, err := loadFolder(name)
+		switch info, err := os.Stat(name); {
+		case err != nil:
+			problems = append(problems, err) // a broken link may have led to results
+		case info.IsDir() && (!hasMatrix || entry.Name() != RunsFolder):
+			inner, err := w.load(name)
 			found, problems = append(found, inner...), append(problems, err)
-		case !entry.IsDir() && filepath.Ext(name) == ".json":
+		case info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(name), ".json"):
 			part, err := loadFile(name)
 			if err == nil {
 				found = append(found, part)
-			} else if !errors.Is(err, errForeign) || entry.Name() == "result.json" || isMatrixFile(entry.Name()) {
+			} else if !errors.Is(err, errForeign) || strings.EqualFold(entry.Name(), "result.json") || isMatrixFile(entry.Name()) {
 				problems = append(problems, err)
+			} else {
+				w.passedOver = append(w.passedOver, name)
 			}
 		}
 	}
@@ -89,6 +110,7 @@ func loadFolder(folder string) ([]*Results, error) {
 }
 
 func isMatrixFile(name string) bool {
+	name = strings.ToLower(name)
 	shard, _ := path.Match("matrix-*-of-*.json", name)
 	return shard || name == FileName(Shard{})
 }
@@ -98,10 +120,13 @@ func loadFile(name string) (*Results, error) {
 		return nil, fmt.Errorf("%s: %w", name, errForeign)
 	}
 	data, err := os.ReadFile(name)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	if err != nil {
 		return nil, err
 	}
-	results, err := parse(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	results, err := parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -162,6 +187,16 @@ func checkRun(run *result.Run) error {
 		return err
 	}
 	verdicts := []result.Verdict{result.Reproduced, result.NotAffected, result.NotApplicable, result.Inconclusive, result.LabError}
+	outcomes := []result.Outcome{
+		result.Fix, result.Workaround, result.Prevention, result.NoEffect, result.DifferentFailure, result.Rejected, result.InconclusiveOutcome, result.Skipped,
+	}
+	for _, remedy := range run.Remedies {
+		for _, outcome := range []result.Outcome{remedy.Claim, remedy.Observed} {
+			if !slices.Contains(outcomes, outcome) && !run.Interrupted {
+				return fmt.Errorf("the file is damaged: %q is not the outcome of a remedy", outcome)
+			}
+		}
+	}
 	switch {
 	case run.Scenario == "":
 		return errors.New("the file is damaged: no scenario is named")

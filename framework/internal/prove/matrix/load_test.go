@@ -2,9 +2,12 @@ package matrix
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 )
@@ -94,6 +97,41 @@ func TestRates(t *testing.T) {
 	same(t, []any{rates[1].AsExpected, rates[1].Of, rates[1].Missing}, "[2 4 1]")
 }
 
+func TestOneChartOnOneKubernetesIsOneColumn(t *testing.T) {
+	entry := func(scenario, asked, got string) Entry {
+		e := Entry{Run: result.Run{Scenario: scenario, Chart: "minimal", Kubernetes: got}}
+		if asked != "alone" {
+			e.Cell = Cell{Scenario: scenario, Chart: "minimal", Kubernetes: asked, Repeat: 1}
+		}
+		return e
+	}
+	results := Results{Runs: []Entry{entry("a", "", "1.34.3"), entry("b", "alone", "1.34.3"), entry("c", "1.34", "1.34.3"), entry("a", "alone", "1.35.8")}}
+	same(t, Columns(results.Rates()), "[{minimal } {minimal 1.35.8}]")
+}
+
+func TestAFailedRunInAFolderIsNeverDropped(t *testing.T) {
+	failed, err := json.Marshal(ran(Cell{Scenario: "z", Chart: "1.0.0"}, result.Inconclusive))
+	same(t, err, "<nil>")
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(failed)
+	same(t, err, "<nil>")
+	for name, put := range map[string]func(){
+		"UTF-16":     func() { write(t, "all/z.json", string(wide)) },
+		"upper case": func() { write(t, "all/Z.JSON", string(failed)) },
+		"linked": func() {
+			write(t, "elsewhere/z.json", string(failed))
+			same(t, errors.Join(os.Symlink("../elsewhere", "all/link"), os.Symlink(".", "all/loop")), "<nil>")
+		},
+	} {
+		t.Chdir(t.TempDir())
+		store(t, "all/a.json", ran(Cell{Scenario: "a", Chart: "1.0.0"}, result.Reproduced))
+		write(t, "all/events.json", "[]")
+		put()
+		if r, err := Load("all"); err != nil || len(r.Runs) != 2 || r.ExitCode() != result.ExitClaim || len(r.PassedOver) != 1 {
+			t.Errorf("%s: have %+v and %v", name, r, err)
+		}
+	}
+}
+
 func TestLoadRefuses(t *testing.T) {
 	const run = `"formatVersion": 1, "scenario": "a"`
 	for text, want := range map[string]string{
@@ -102,12 +140,13 @@ func TestLoadRefuses(t *testing.T) {
 		`{"formatVersion": 1, "runs": 7}`:  "damaged",
 		`{"formatVersion": "1"}`:           "damaged",
 		`{"formatVersion": 2, "cells": 7}`: "formatVersion 2 is newer",
-		`{"formatVersion": 1, "runs": [{"formatVersion": 2}]}`:         "run 1: formatVersion 2 is newer",
-		`{"formatVersion": 1, "runs": [null]}`:                         "damaged",
-		`{"formatVersion": 1, "runs": [], "shard": "3/2"}`:             "not a shard",
-		`{"formatVersion": 1, "runs": []}`:                             "no run is recorded",
-		`{` + run + `, "verdict": "fine"}`:                             `"fine" is not a verdict`,
-		`{` + run + `, "verdict": "inconclusive", "asExpected": true}`: "asExpected is true, yet",
+		`{"formatVersion": 1, "runs": [{"formatVersion": 2}]}`:                                      "run 1: formatVersion 2 is newer",
+		`{"formatVersion": 1, "runs": [null]}`:                                                      "damaged",
+		`{"formatVersion": 1, "runs": [], "shard": "3/2"}`:                                          "not a shard",
+		`{"formatVersion": 1, "runs": []}`:                                                          "no run is recorded",
+		`{` + run + `, "verdict": "fine"}`:                                                          `"fine" is not a verdict`,
+		`{` + run + `, "verdict": "inconclusive", "asExpected": true}`:                              "asExpected is true, yet",
+		`{` + run + `, "verdict": "reproduced", "remedies": [{"claim": "fix", "observed": "fxi"}]}`: `"fxi" is not the outcome`,
 		`{"kind": "Pod"}`: "not a result file",
 		"plain text":      "not a result file",
 	} {

@@ -57,6 +57,8 @@ type Results struct {
 	// Unfinished names the bisections that have not reached their end.
 	Unfinished []string `json:"unfinished,omitempty"`
 	Runs       []Entry  `json:"runs"`
+	// PassedOver names the JSON files in the folders that Load read which are no results.
+	PassedOver []string `json:"-"`
 }
 
 // Owed lists the planned cells that these results answer for.

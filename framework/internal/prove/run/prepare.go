@@ -186,6 +186,7 @@ func (p *preparation) chooseNode(ctx context.Context, underTest *chart.Chart) (n
 
 // fitValues lays the user's values over the scenario's.
 func (p *preparation) fitValues(underTest *chart.Chart) (err error) {
+	p.masker.AddValues(p.Values)
 	own := p.scenario.Values(underTest.Name)
 	p.values = own
 	if len(p.Values) > 0 {

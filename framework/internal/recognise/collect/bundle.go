@@ -9,7 +9,6 @@ import (
 	"testing/fstest"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // Bundle holds masked texts, by file name.
@@ -32,11 +31,10 @@ func (b Bundle) WriteArchive(w io.Writer) error {
 	return errors.Join(archive.AddFS(files), archive.Close(), packed.Close())
 }
 
-// maskJSON masks each text of a JSON object by itself, so that the object stays valid.
+// maskJSON masks an object field by field, so that it stays valid JSON.
 func maskJSON(data []byte) []byte {
 	var fields map[string]any
 	_ = json.Unmarshal(data, &fields) // the snapshot wrote it
-	fields, _ = step.MapStrings(fields, func(text string) (string, error) { return mask.Text(text), nil })
-	data, _ = json.Marshal(fields)
+	data, _ = json.Marshal(mask.Tree(fields))
 	return data
 }

@@ -59,9 +59,6 @@ func clean(out, line []byte) []byte {
 
 const escape = 0x1b
 
-// windows1252 holds the punctuation of text that was saved as "ANSI".
-var windows1252 = map[byte]rune{0x91: '‘', 0x92: '’', 0x93: '“', 0x94: '”', 0x96: '–', 0xa0: ' '}
-
 // decode returns the character that the start of text stands for, and how many bytes spell it.
 func decode(text []byte) (rune, int) {
 	switch text[0] {
@@ -82,11 +79,7 @@ func decode(text []byte) (rune, int) {
 			return '\'', 2
 		}
 	}
-	r, size := utf8.DecodeRune(text)
-	if r == utf8.RuneError && size == 1 && windows1252[text[0]] != 0 {
-		r = windows1252[text[0]]
-	}
-	return r, size
+	return utf8.DecodeRune(text)
 }
 
 // unescape reads a run of backslashes and what they escape.

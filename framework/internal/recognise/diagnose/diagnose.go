@@ -1,6 +1,6 @@
 // Package diagnose recognises known failures in logs, events, objects and pastes.
 //
-// Text flows one way and is never held whole. Archives and encodings are peeled off (input.go), and Kubernetes objects are
+// Text flows one way and is never held whole. Archives and encodings are peeled off (input.go, archive.go), and Kubernetes objects are
 // set aside in a snapshot. The rest is cut into lines (lines.go), each line is read in every form that it may have been meant
 // in (paste.go), and the signatures are tallied (tally.go) by the container that logged them (origin.go).
 //
@@ -14,6 +14,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
@@ -71,9 +72,11 @@ type Diagnosis struct {
 	// buffer serves each text in turn, since a dump can hold thousands of small ones.
 	buffer []byte
 
-	texts   int
-	unread  []Unread
-	omitted int
+	meter    meter
+	searched atomic.Int64
+	texts    int
+	unread   []Unread
+	omitted  int
 	// runFolder is the last folder in which the result of one of our own runs was met.
 	runFolder string
 }

@@ -42,7 +42,7 @@ var failures = []Failure{
 		"waiting": {Match: `Unable to find registered services`, Strength: signature.Weak, Unless: `failed to register`},
 	}},
 	{ID: "crowded", Signatures: signatures{
-		"affinity": {Match: `didn't match pod anti-affinity`, Strength: signature.Strong, About: `consul-server`, With: `consul-server-\d +0/1 +Pending`},
+		"affinity": {Match: `didn.t match pod anti-affinity`, Strength: signature.Strong, About: `consul-server`, With: `consul-server-\d +0/1 +Pending`},
 	}},
 	{ID: "quorum", Signatures: signatures{
 		"election": {Match: `raft: Election timeout`, Strength: signature.Strong, Repeats: 3, Doubt: `New leader elected`},

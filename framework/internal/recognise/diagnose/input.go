@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"archive/tar"
 	"bufio"
 	"bytes"
 	"compress/bzip2"
@@ -17,6 +16,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -28,8 +30,8 @@ const (
 	headLength = 4096
 )
 
-// ReadPath searches a file, or every file under a directory. It fails only if the path itself cannot be opened or ctx
-// ends; other inputs that cannot be read are named in the report.
+// ReadPath searches a file, or every file under a directory. It fails as Read does, or if the path itself cannot be
+// opened. Other inputs that cannot be read are named in the report.
 func (d *Diagnosis) ReadPath(ctx context.Context, name string) error {
 	file, err := os.Open(name)
 	if err != nil {
@@ -45,7 +47,7 @@ func (d *Diagnosis) ReadPath(ctx context.Context, name string) error {
 			err = d.readFile(ctx, name)
 		}
 		d.note(ctx, name, err)
-		return ctx.Err()
+		return d.stopped(ctx, name)
 	})
 }
 
@@ -63,15 +65,25 @@ func (d *Diagnosis) readFile(ctx context.Context, name string) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	return d.read(ctx, filepath.ToSlash(name), file, 1)
+	return d.read(ctx, filepath.ToSlash(name), d.meter.countGiven(file), 1)
 }
 
 // Read searches a stream: text in UTF-8 or UTF-16, or gzip, bzip2, tar or zip, which may hold more of the same.
-// It fails only if ctx ends.
+// It fails only if ctx ends, or an archive passes the limits on what it unpacks to.
 func (d *Diagnosis) Read(ctx context.Context, name string, r io.Reader) error {
-	d.note(ctx, name, d.read(ctx, name, r, 0))
+	d.note(ctx, name, d.read(ctx, name, d.meter.countGiven(r), 0))
+	return d.stopped(ctx, name)
+}
+
+func (d *Diagnosis) stopped(ctx context.Context, name string) error {
+	if d.meter.err != nil {
+		return fmt.Errorf("%s: %w", safe(name), d.meter.err)
+	}
 	return ctx.Err()
 }
+
+// BytesSearched says how much text has been read. It may be called while that goes on.
+func (d *Diagnosis) BytesSearched() int64 { return d.searched.Load() }
 
 // ReadFiles searches texts by their names, such as those of a bundle.
 func (d *Diagnosis) ReadFiles(ctx context.Context, files map[string]string) error {
@@ -83,17 +95,27 @@ func (d *Diagnosis) ReadFiles(ctx context.Context, files map[string]string) erro
 	return nil
 }
 
-// read peels one layer off an input. Depth is 0 for one that the user named.
+// otherArchives are known by their first bytes, so that the user can be told to unpack them.
+var otherArchives = map[string]string{"\xfd7zXZ\x00": "xz", "\x28\xb5\x2f\xfd": "zstd", "7z\xbc\xaf\x27\x1c": "7z", "Rar!\x1a\x07": "RAR"}
+
+// read peels one layer off an input. Depth is 0 for one that the user named. A .tgz is one archive.
 func (d *Diagnosis) read(ctx context.Context, name string, stream io.Reader, depth int) error {
 	if depth > deepest {
 		return fmt.Errorf("skipped: more than %d archives deep", deepest)
 	}
-	r := bufio.NewReaderSize(&stickyReader{ctx: ctx, r: stream}, 8*headLength)
-	// An error here comes again after the bytes that precede it.
-	head, _ := r.Peek(headLength)
-	member := func(inner string, r io.Reader) {
-		inner = name + "/" + strings.TrimPrefix(inner, "./")
-		d.note(ctx, inner, d.read(ctx, inner, r, depth+1))
+	r, head := peek(ctx, stream)
+	member := func(inner string, r io.Reader, err error) {
+		if inner = name + "/" + strings.TrimPrefix(inner, "./"); err == nil {
+			err = d.read(ctx, inner, r, depth+1)
+		}
+		d.note(ctx, inner, err)
+	}
+	unpacked := func(stream io.Reader) error {
+		r, head := peek(ctx, d.meter.countUnpacked(stream))
+		if isTar(head) {
+			return d.meter.eachInTar(r, member)
+		}
+		return d.read(ctx, name, r, depth+1)
 	}
 	switch {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
@@ -101,41 +123,39 @@ func (d *Diagnosis) read(ctx context.Context, name string, stream io.Reader, dep
 		if err != nil {
 			return err
 		}
-		return d.read(ctx, name, inflated, depth+1)
+		return unpacked(inflated)
 	case bytes.HasPrefix(head, []byte("BZh")) && len(head) > 10 && string(head[4:10]) == "1AY&SY":
-		return d.read(ctx, name, bzip2.NewReader(r), depth+1)
-	case bytes.HasPrefix(head, []byte(zipEntry)):
-		return eachInZip(r, member)
-	case len(head) > 262 && string(head[257:262]) == "ustar" && bytes.IndexByte(head[:257], 0) >= 0:
-		return eachInTar(r, member)
+		return unpacked(bzip2.NewReader(r))
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return d.meter.eachInZip(r, member)
+	case isTar(head):
+		return d.meter.eachInTar(r, member)
 	case depth > 0 && d.ownRecord(name, head):
 		return nil
 	}
-	text, err := asUTF8(r)
-	if err != nil {
-		return err
+	for magic, format := range otherArchives {
+		if bytes.HasPrefix(head, []byte(magic)) {
+			return fmt.Errorf("skipped: %s is not read; unpack it first", format)
+		}
 	}
-	d.texts++
-	return d.readText(safe(name), text)
+	if len(head) == headLength || len(bytes.TrimSpace(head)) > 0 {
+		d.texts++
+	}
+	return d.readText(safe(name), io.TeeReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), counter(func(n int64) error {
+		d.searched.Add(n)
+		return nil
+	})))
 }
 
-func eachInTar(r io.Reader, visit func(name string, r io.Reader)) error {
-	archive := tar.NewReader(r)
-	for {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			// Reading on lets the layer around this one check its checksum.
-			_, err = io.Copy(io.Discard, r)
-			return err
-		}
-		// A name is only ever printed, so no path is insecure.
-		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
-			return err
-		}
-		if header.FileInfo().Mode().IsRegular() {
-			visit(header.Name, archive)
-		}
-	}
+// peek returns a stream whole, with its first bytes. An error among those comes again when they have been read.
+func peek(ctx context.Context, stream io.Reader) (io.Reader, []byte) {
+	r := bufio.NewReaderSize(&stickyReader{ctx: ctx, r: stream}, 8*headLength)
+	head, _ := r.Peek(headLength)
+	return r, head
+}
+
+func isTar(head []byte) bool {
+	return len(head) > 262 && string(head[257:262]) == "ustar" && bytes.IndexByte(head[:257], 0) >= 0
 }
 
 // ownRecord reports whether a file is the result or the values of one of our runs. They say what the run concluded

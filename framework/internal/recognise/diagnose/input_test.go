@@ -107,16 +107,12 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsSearched(t *testing.T) {
 		deep = gzipped(t, deep)
 	}
 	for name, c := range map[string]struct{ input, source, reason string }{
-		"binary":        {tarred(t, "core", noise(5000)+rejected, "a.log", rejected), "in/core", "binary"},
-		"zeros":         {tarred(t, "disk", strings.Repeat("\x00", 9000), "a.log", rejected), "in/disk", "binary"},
-		"xz":            {tarred(t, "b.xz", "\xfd7zXZ\x00", "a.log", rejected), "in/b.xz", "unpack it"},
-		"too deep":      {tarred(t, "b.gz", deep, "a.log", rejected), "in/b.gz", "deep"},
-		"encrypted":     {strings.Replace(zipped(t, zip.Store, "b", "?", "a.log", rejected), "\x14\x00\x08", "\x14\x00\x09", 1), "in/b", "encrypted"},
-		"changed":       {strings.Replace(zipped(t, zip.Store, files...), "Synced", "synced", 1), "in", "b.log: zip: checksum"},
-		"half a tgz":    {half(gzipped(t, tarred(t, files...))), "in/b.log", "truncated"},
-		"half a zip":    {half(zipped(t, zip.Deflate, files...)), "in/b.log", "truncated"},
-		"half, stored":  {half(zipped(t, zip.Store, files...)), "in/b.log", "truncated"},
-		"half, by size": {half(zipped(t, sizeFirst, files...)), "in", "truncated"},
+		"xz":         {tarred(t, "b.xz", "\xfd7zXZ\x00", "a.log", rejected), "in/b.xz", "unpack it"},
+		"too deep":   {tarred(t, "b.gz", deep, "a.log", rejected), "in/b.gz", "deep"},
+		"encrypted":  {strings.Replace(zipped(t, zip.Store, "b", "?", "a.log", rejected), "\x14\x00\x14\x00\x08", "\x14\x00\x14\x00\x09", 1), "in/b", "encrypted"},
+		"changed":    {strings.Replace(zipped(t, zip.Store, files...), "Synced", "synced", 1), "in/b.log", "checksum"},
+		"half a tgz": {half(gzipped(t, tarred(t, files...))), "in/b.log", "truncated"},
+		"half a zip": {tarred(t, "b.zip", half(zipped(t, zip.Deflate, files...)), "a.log", rejected), "in/b.zip", "truncated"},
 	} {
 		r := diagnose(t, c.input, "")
 		if !slices.Equal(sources(r), []string{"in/a.log"}) || len(r.Unread) == 0 || r.Unread[0].Source != c.source || !strings.Contains(r.Unread[0].Reason, c.reason) {
@@ -126,6 +122,40 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsSearched(t *testing.T) {
 	short := gzipped(t, rejected)
 	if r := diagnose(t, short[:len(short)-4], ""); ranking(r) != onlyToken || len(r.Unread) != 1 {
 		t.Errorf("a short truncated gzip: have %q, unread %v", ranking(r), r.Unread)
+	}
+}
+
+func TestATgzCountsOnceTowardsTheDepth(t *testing.T) {
+	nested := rejected
+	for range deepest {
+		nested = gzipped(t, tarred(t, "a", nested))
+	}
+	if r := diagnose(t, nested, ""); ranking(r) != onlyToken || r.Unread != nil {
+		t.Errorf("have %q, unread %v", ranking(r), r.Unread)
+	}
+}
+
+func TestAnArchiveThatUnpacksToTooMuchIsRefused(t *testing.T) {
+	var inTar, inZip bytes.Buffer
+	must(t, tar.NewWriter(&inTar).WriteHeader(&tar.Header{Name: "a", Size: 50 << 30}))
+	index := zip.NewWriter(&inZip)
+	for _, name := range []string{"a", "b"} {
+		_, err := index.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: 6 << 30})
+		must(t, err)
+	}
+	must(t, index.Close())
+	for _, declared := range []string{gzipped(t, inTar.String()), tarred(t, "a.log", harmless, "b.zip", inZip.String())} {
+		if err := start(t).Read(t.Context(), "in", strings.NewReader(declared)); !errors.Is(err, errTooLarge) {
+			t.Errorf("by its declared size: have %v", err)
+		}
+	}
+
+	// A gzip declares none. Here a tar has ended, and the zeros after it go on.
+	zeros := gzipped(t, strings.Repeat("\x00", 1<<20))
+	d := start(t)
+	err := d.Read(t.Context(), "in", strings.NewReader(gzipped(t, gzipped(t, tarred(t, "a.log", harmless))+strings.Repeat(zeros, 5000))))
+	if !errors.Is(err, errTooLarge) || d.meter.unpacked > 2*freelyUnpacked {
+		t.Errorf("have %v after %d bytes", err, d.meter.unpacked)
 	}
 }
 

@@ -41,8 +41,6 @@ func (r *Report) WriteText(w io.Writer) error {
 
 func (r *Report) headline() string {
 	switch {
-	case r.Searched == 0:
-		return "No text was found to search."
 	case len(r.Matches) == 0 && len(r.Releases) > 0 && r.Context != "":
 		return "No known failure matches."
 	case len(r.Matches) == 0:

@@ -74,9 +74,9 @@ func (s Source) repository() (*repository, error) {
 		s.Repo = DefaultRepo
 	}
 	base, err := url.Parse(s.Repo)
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" || strings.Contains(base.Path+base.RawQuery+base.Fragment, "@") {
 		// The text is not echoed: it may hold a password.
-		return nil, errorf(ErrBadRef, "--chart-repo takes an http or https URL, or a folder of chart archives")
+		return nil, errorf(ErrBadRef, "--chart-repo takes an http or https URL, or a folder of chart archives; in a password, escape / ? # and %% as in a URL")
 	}
 	base.Path = strings.TrimRight(strings.TrimSuffix(base.Path, "/index.yaml"), "/")
 	return &repository{base: base, offline: s.Offline}, nil
@@ -85,7 +85,9 @@ func (s Source) repository() (*repository, error) {
 // archives maps each version in the folder to its file.
 func (s Source) archives() (map[string]string, error) {
 	entries, err := os.ReadDir(s.Repo)
-	if err != nil {
+	if err != nil && strings.Contains(s.Repo, "@") {
+		return nil, errorf(ErrBadRef, "--chart-repo is neither a folder nor a URL that starts with https://") // it may hold a password
+	} else if err != nil {
 		return nil, errorf(ErrBadRef, "--chart-repo is neither a URL nor a folder: %w", err)
 	}
 	archives := map[string]string{}

@@ -1,4 +1,7 @@
-// Package mask hides tokens, gossip keys and private keys in text that leaves the program.
+// Package mask hides tokens, keys, passwords and licences in what leaves the program.
+//
+// The rule sets of secret scanners do not fit: they look for the long random keys of cloud providers, and Consul's tokens are
+// plain UUIDs or words chosen by hand.
 package mask
 
 import (
@@ -49,13 +52,13 @@ var shapes = []shape{
 	{[]string{"token", "password", "initial_management"}, regexp.MustCompile(
 		`(?i)((?:(?:\b(?:CONSUL|VAULT)\w*_TOKEN|X-(?:Consul|Vault)-Token|password|initial_management)` + assigned + `|(?:[?&]|\s--?)token=` + quotes + `*))` + literal)},
 	{[]string{"authorization"}, regexp.MustCompile(`(?i)(Authorization` + between + `(?:Bearer|Basic) +)` + literal)},
-	{[]string{"@"}, regexp.MustCompile(`(://[^\s:/@"]+:)[^\s/@"]+(@)`)},
+	{[]string{"@"}, regexp.MustCompile(`(://[^\s:/@"]+:)[^\s/"]+(@)`)},
 	// A gossip key of 32 bytes, and a shorter one or one in a Secret after its name.
 	{[]string{"= ", `="`, `=\`, "=\n", "='", "=,", "=]", "=)", "=”", "=\r", "=\t", "=`", "=.", "=&"}, regexp.MustCompile(`(?m)(^|[^A-Za-z0-9+/]|\\n)[A-Za-z0-9+/]{43}=([^\w=]|$)`)},
 	{[]string{"encrypt", "key"}, regexp.MustCompile(`(?i)((?:encrypt|key)` + between + `)(?:[a-z0-9+/]{22,43}={1,2}|[a-z0-9]{59}=)`)},
 }
 
-// Text masks whatever has the shape of a secret.
+// Text masks whatever has the shape of a secret, or is assigned to the name of one.
 func Text(text string) string {
 	text = privateKey.ReplaceAllString(text, Hidden)
 	var out strings.Builder
@@ -64,8 +67,12 @@ func Text(text string) string {
 		var entry string
 		entry, text = cutEntry(text)
 		lower := strings.ToLower(entry) + "\n"
+		has := func(word string) bool { return strings.Contains(lower, word) }
+		if slices.ContainsFunc(secretWords, has) {
+			entry = hideAssigned(entry)
+		}
 		for _, s := range shapes {
-			if slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(lower, word) }) {
+			if slices.ContainsFunc(s.words, has) {
 				entry = s.hide(entry)
 			}
 		}

@@ -15,8 +15,15 @@ type Masker struct {
 }
 
 // Add registers a secret. One that is too short to tell from ordinary text is ignored.
-func (m *Masker) Add(secret string) {
-	if secret = strings.TrimSpace(secret); len(secret) < 16 {
+func (m *Masker) Add(secret string) { m.add(secret, 16) }
+
+// AddValues registers what a user's Helm values give to the keys of secrets, since a pod may log it.
+func (m *Masker) AddValues(values map[string]any) {
+	walk("", values, func(secret string) { m.add(secret, 8) })
+}
+
+func (m *Masker) add(secret string, shortest int) {
+	if secret = strings.TrimSpace(secret); len(secret) < shortest {
 		return
 	}
 	m.mu.Lock()

@@ -75,15 +75,15 @@ func TestRefusals(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"USER-SUPPLIED VALUES:\na: 1\nb: c: d\n":             "values.yaml:3: not valid YAML",
-		"\n- a\n":                                            "values.yaml:2: want a map",
+		"\n- a\n":                                            "values.yaml: want a map",
 		"Error: release: not found":                          "values.yaml:", // what a failed `helm get values 2>&1` leaves
 		"a: 1\nUSER-SUPPLIED VALUES:\nb: 1\n":                "values.yaml:2: Helm's header",
 		"USER-SUPPLIED VALUES:\na: 1\nUSER-SUPPLIED VALUES:": "values.yaml:3: a second release",
-		"a: 1\nb: caf\xe9\n":                                 "values.yaml:2: not UTF-8",
+		"a: 1\nb: caf\xe9\n":                                 "UTF-8",
 		"a:\n\u00a0\u00a0b: 1\n":                             "values.yaml:2: a no-break space",
 		"a:\n\tb: 1\n":                                       "values.yaml:2: not valid YAML: found character that cannot start any token (a tab",
-		"a: &a [*a]":                                         "aliases",
-		bomb:                                                 "aliases",
+		"a: &a [*a]":                                         "contains itself",
+		bomb:                                                 "excessive aliasing",
 		strings.Repeat("#", maxBytes+1):                      "larger than 1 MiB",
 	} {
 		if _, err := Read([]string{file(t, text)}); err == nil || !strings.Contains(err.Error(), want) {

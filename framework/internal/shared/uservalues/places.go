@@ -1,6 +1,8 @@
 package uservalues
 
 import (
+	"bytes"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
@@ -12,8 +14,15 @@ type Place struct {
 	Line int
 }
 
+// notePlacesIn reads a valid file again, since Helm's loader keeps no line numbers.
+func notePlacesIn(places map[string]Place, file string, text []byte) {
+	var document yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); decoder.Decode(&document) == nil; {
+		notePlaces(places, file, "", document.Content[0])
+	}
+}
+
 // notePlaces records the line of each key below a map. As with their values, a later one replaces an earlier one.
-// The size of the tree has been checked, so aliases can be followed.
 func notePlaces(places map[string]Place, file, prefix string, node *yaml.Node) {
 	if node.Alias != nil {
 		node = node.Alias

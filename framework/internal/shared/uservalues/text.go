@@ -6,9 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -41,15 +39,12 @@ func readText(path string) ([]byte, error) {
 	if len(raw) > maxBytes {
 		return nil, &lineError{0, "larger than 1 MiB, which no values file is"}
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err != nil {
 		return nil, &lineError{0, err.Error()}
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), newline), []byte("\r"), newline)
 	for i, line := range bytes.Split(text, newline) {
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, &lineError{i + 1, "not UTF-8, nor UTF-16 with a byte order mark: save the file as UTF-8"}
-		}
 		if noBreak.Match(line) {
 			return nil, &lineError{i + 1, "a no-break space, as web pages have: replace it with a plain one"}
 		}

@@ -3,7 +3,6 @@ package uservalues
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
@@ -14,9 +13,6 @@ const (
 	chartDefault = "(the chart's default)"
 	maxShown     = 80
 )
-
-// credential matches the arguments of a cloud auto-join string, and their like.
-var credential = regexp.MustCompile(`(?i)(\w*(?:secret|access_key|token|password)\w*\\?"?[=:] ?\\?"?)[^\s"\\]+`)
 
 func get(values labspec.Values, path string) any {
 	value, _ := values.Get(path)
@@ -41,6 +37,7 @@ func empty(value any) bool {
 
 // show gives a value as one short line that is safe to print. Named things in a list appear by their names alone.
 func show(value any) string {
+	value = mask.Tree(value)
 	if list, ok := value.([]any); ok {
 		names := make([]any, len(list))
 		for i, item := range list {
@@ -55,7 +52,7 @@ func show(value any) string {
 	if !ok || text == "" {
 		text = encode(value)
 	}
-	text = credential.ReplaceAllString(mask.Text(mask.Printable(text)), "${1}"+mask.Hidden)
+	text = mask.Text(mask.Printable(text))
 	line := []rune(strings.Join(strings.Fields(text), " "))
 	if len(line) > maxShown {
 		return string(line[:maxShown]) + "..."

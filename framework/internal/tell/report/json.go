@@ -9,11 +9,11 @@ import (
 )
 
 // JSON writes one run in its stored form, with secrets masked.
-func JSON(w io.Writer, r *result.Run) error { return encode(w, cleaned(r)) }
+func JSON(w io.Writer, r *result.Run) error { return WriteJSON(w, cleaned(r)) }
 
 // stored adds what a script would otherwise have to work out. Loading a file works it out afresh.
 func stored(w io.Writer, r *matrix.Results) error {
-	return encode(w, struct {
+	return WriteJSON(w, struct {
 		*matrix.Results
 		Rates    []*matrix.Rate   `json:"rates"`
 		Missing  []matrix.Planned `json:"missing,omitempty"`
@@ -21,7 +21,8 @@ func stored(w io.Writer, r *matrix.Results) error {
 	}{r, r.Rates(), r.Missing(), r.Complete()})
 }
 
-func encode[T any](w io.Writer, value T) error {
+// WriteJSON is the json format of every command.
+func WriteJSON[T any](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

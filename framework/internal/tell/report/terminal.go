@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"github.com/mitchellh/go-wordwrap"
 	"golang.org/x/term"
 )
 
@@ -88,15 +89,7 @@ func (s *sheet) prose(lead, text string) {
 
 // wrap breaks text between words. A word that is longer than width stays whole.
 func wrap(text string, width int) []string {
-	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && runewidth.StringWidth(lines[last]+" "+word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
+	return strings.Split(wordwrap.WrapString(oneLine(text), uint(max(width, 1))), "\n")
 }
 
 func pad(text string, width int) string { return runewidth.FillRight(text, width) }
