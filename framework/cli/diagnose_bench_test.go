@@ -59,6 +59,10 @@ func BenchmarkDiagnose(b *testing.B) {
 		{"text", 100, func() io.Reader { return repeatedLog(textLog, 100) }},
 		{"json", 100, func() io.Reader { return repeatedLog(jsonLog, 100) }},
 		{"every-line-matches", 100, func() io.Reader { return repeatedLog(brokenLog, 100) }},
+		// The last lines of a container's log decide what is current, so here every match counts.
+		{"a-container-in-a-dump", 100, func() io.Reader {
+			return io.MultiReader(strings.NewReader("==== START logs for container consul of pod default/consul-server-0 ====\n"), repeatedLog(brokenLog, 100))
+		}},
 		{"gigabyte", 1000, func() io.Reader {
 			return io.MultiReader(repeatedLog(textLog, 600), repeatedLog(jsonLog, 200), repeatedLog(brokenLog, 100), repeatedLog(oneLine, 100))
 		}},

@@ -108,6 +108,16 @@ func TestALineThatNamesAnotherCauseOutweighsASharedOne(t *testing.T) {
 	}
 }
 
+func TestAPodOfTheChartIsKnownWithFewLabels(t *testing.T) {
+	for app, want := range map[string]bool{"consul": true, "consul-exporter": false} {
+		pod := `{"kind":"Pod","apiVersion":"v1","metadata":{"name":"consul-server-0","labels":{"app":"` + app + `"}},"status":{"phase":"Pending","conditions":[` +
+			`{"type":"PodScheduled","status":"False","reason":"Unschedulable","message":"3 node(s) didn't have free ports for the requested pod ports."}]}}`
+		if report := diagnosisOf(t, builtInFailures(t), strings.NewReader(pod)); (matchOf(report, "hostport-conflict") != nil) != want {
+			t.Errorf("app=%s: have%s", app, listMatches(report))
+		}
+	}
+}
+
 func TestListSearchesByWords(t *testing.T) {
 	if out := says(t, "list keys DECRYPT", 0, "gossip-key-mismatch"); strings.Count(out, "\n") != 2 {
 		t.Errorf("have\n%s", out)

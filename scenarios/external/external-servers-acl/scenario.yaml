@@ -95,7 +95,8 @@ signatures:
     inSource: ['failed to register service']
     from: connect-injector|mesh
   token-required:
-    match: 'fetching supported dataplane features.*An ACL token must be provided'
+    # Consul 1.13 judges the anonymous token, and later releases ask for another.
+    match: 'fetching supported dataplane features.*(?:An ACL token must be provided|0000-000000000002|anonymous token lacks)'
     strength: strong
     message: 'fetching supported dataplane features: An ACL token must be provided'
     over: 'connected to Consul server'

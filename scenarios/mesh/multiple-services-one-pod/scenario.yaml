@@ -6,6 +6,7 @@ topic: Service mesh
 nature: misconfiguration
 story: The pod's init container prints `There are multiple Consul services registered for this pod when there must only be one`.
 cause: The injector registers the pod once for each Service that selects it, and a pod has one proxy, for one service.
+caveat: Whether a pod hangs is a race with the second registration, so in the field some replicas start. The lab's pod always loses it.
 confirm:
   - run: kubectl -n ((namespace)) get endpoints -o wide | grep POD_IP
     shows: More than one Service, for the address of the pod that hangs.
@@ -30,7 +31,17 @@ fault:
   recreate:
     - deletePods: app=web
 trigger:
-  - meshApp: {name: web, services: [{}, {suffix: -admin}]}
+  - meshApp:
+      name: web
+      services: [{}, {suffix: -admin}]
+      # Consul's init container lets the pod pass if it looks between the two registrations. This one lets the injector finish
+      # both first, and gives up where a fix has left only one to make.
+      init: &registered |
+        registered() { curl -s "((prefix))-server:8500/v1/catalog/service/$1-sidecar-proxy" | grep -q "$HOSTNAME"; }
+        for _ in $(seq 10); do
+          if registered "${HOSTNAME%-*-*}" && registered "${HOSTNAME%-*-*}-admin"; then break; fi
+          sleep 1
+        done
 symptom:
   - log: {pods: app=web, signature: multiple-services}
 healthy:
@@ -73,7 +84,7 @@ remedies:
     claim: no-effect
     why: The injector reads the Service's endpoints, which inherit its labels and not its annotations.
     do: &annotated
-      - meshApp: {name: web, services: [{}, {suffix: -admin, annotations: {consul.hashicorp.com/service-ignore: "true"}}]}
+      - meshApp: {name: web, init: *registered, services: [{}, {suffix: -admin, annotations: {consul.hashicorp.com/service-ignore: "true"}}]}
     trigger: *annotated
   - name: Label the second Service with service-ignore
     claim: fix
@@ -83,6 +94,6 @@ remedies:
     do:
       - &labelled
         instruction: 'Give each Service that is not meant for the mesh the label `consul.hashicorp.com/service-ignore: "true"`.'
-        meshApp: {name: web, services: [{}, {suffix: -admin, labels: {consul.hashicorp.com/service-ignore: "true"}}]}
+        meshApp: {name: web, init: *registered, services: [{}, {suffix: -admin, labels: {consul.hashicorp.com/service-ignore: "true"}}]}
       - {when: ">=1.0.0", instruction: Delete the pods that hang., deletePods: app=web}
     trigger: [*labelled]

@@ -71,7 +71,9 @@ func (l *armLab) keepSnapshot(ctx context.Context, seen proof.Sighting) {
 		if name != collect.ObjectsFile {
 			text = lastOfEachKind(text)
 		}
-		l.snapshots[path.Join(folder, name)] = text
+		if text != "" {
+			l.snapshots[path.Join(folder, name)] = text
+		}
 	}
 }
 

@@ -57,7 +57,7 @@ func nameForAbout(o *snapshot.Object) string {
 	switch {
 	case o.OfChart():
 		return "consul-" + o.Component()
-	case o.Pod != nil && len(o.Labels()) > 0:
+	case o.Pod != nil && len(o.Labels()) > 0 && o.Labels()["app"] != "consul": // with that label, the others may have been cut from a paste
 		return o.Component()
 	default:
 		return o.Name

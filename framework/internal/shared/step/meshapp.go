@@ -26,6 +26,7 @@ type MeshApp struct {
 	ServiceAccount string       `yaml:"serviceAccount" help:"The pod's account. The default is one named after the application."`
 	Services       []AppService `yaml:"services" help:"Its Services. The default is one, named after the application; [] makes none."`
 	Bare           bool         `yaml:"bare" help:"Make a single pod named after the application, in place of a Deployment."`
+	Init           string       `yaml:"init" help:"A script, for sh -e, that an init container of the application runs. It comes before those of Consul."`
 }
 
 // AppService is one Service of a MeshApp.
@@ -92,6 +93,9 @@ func (m *MeshApp) pod(name, image string) corev1.PodTemplateSpec {
 			}},
 		},
 	}
+	if m.Init != "" {
+		pod.Spec.InitContainers = []corev1.Container{{Name: "app-init", Image: image, Command: []string{"sh", "-ec", m.Init}}}
+	}
 	if m.Inject != "unset" {
 		pod.Annotations = map[string]string{"consul.hashicorp.com/connect-inject": cmp.Or(m.Inject, "true")}
 	}
@@ -133,13 +137,13 @@ func injectMinimal(pod *corev1.PodSpec, service, image string, target labspec.Ta
 	pod.Volumes = []corev1.Volume{{Name: "scripts", VolumeSource: corev1.VolumeSource{
 		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: target.Prefix + "-scripts"}},
 	}}}
-	pod.InitContainers = []corev1.Container{{
+	pod.InitContainers = append(pod.InitContainers, corev1.Container{
 		Name: "consul-connect-inject-init", Image: image, Command: []string{"sh", "/scripts/connect-init.sh", service},
 		VolumeMounts: []corev1.VolumeMount{{Name: "scripts", MountPath: "/scripts"}},
 		Env: []corev1.EnvVar{{Name: "HOST_IP", ValueFrom: &corev1.EnvVarSource{
 			FieldRef: &corev1.ObjectFieldSelector{FieldPath: "status.hostIP"},
 		}}},
-	}}
+	})
 }
 
 func (m *MeshApp) instruction(labspec.Target) (words, example string) {
