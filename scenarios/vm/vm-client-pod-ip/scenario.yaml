@@ -168,12 +168,12 @@ remedies:
       - pod: {pods: "component in (server, client)", signature: no-free-ports}
   - name: Advertise node addresses, with the servers' gossip on 9301
     claim: fix
+    when: minimal || <1.0.0
     why: |
       Agents then advertise their node's address, which the VM can reach. The serf NodePort stops working, since it
       targets 8301, so the VM joins the nodes on 9301. Upgrade with server-side apply: a client-side upgrade loses the
       UDP ports (see gossip-udp-lost-on-upgrade). The rolling update takes minutes while the old addresses age out,
-      and two servers have no quorum meanwhile. Do not restart the servers together to save time: where they have
-      `leave_on_terminate`, as on newer charts, one can come back outside the Raft configuration.
+      and two servers have no quorum meanwhile. Do not do this to servers that have `leave_on_terminate`.
     do:
       - helm:
           apply: server
@@ -182,3 +182,15 @@ remedies:
             server: {exposeGossipAndRPCPorts: true, ports: {serflan: {port: 9301}}}
       - instruction: In each VM's configuration, set `retry_join` to the addresses of the servers' nodes with port 9301, and `ports.server` to 8300. Restart its agent.
         agent: {host: vm, config: {retry_join: ["((node:worker1)):9301"], ports: {server: 8300}}}
+  - name: Advertise the servers' node addresses
+    claim: fix
+    when: ">=1.0.0"
+    why: |
+      The servers then advertise their node's address, which the VM can reach. Do not move their gossip to 9301, as older guides
+      say, and do not restart them together. From chart 1.4 a server leaves as it stops, and one that then cannot find the others
+      stays outside the Raft configuration. Upgrade with server-side apply: a client-side upgrade loses the UDP ports
+      (see gossip-udp-lost-on-upgrade).
+    do:
+      - helm: {apply: server, values: {server: {exposeGossipAndRPCPorts: true}}}
+      - instruction: In each VM's configuration, set `retry_join` to the addresses of the servers' nodes with port 8301, and `ports.server` to 8300. Restart its agent.
+        agent: {host: vm, config: {retry_join: ["((node:worker1)):8301"], ports: {server: 8300}}}
