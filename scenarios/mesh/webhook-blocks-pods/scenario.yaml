@@ -43,7 +43,8 @@ healthy:
   - consul: {pods: component=server, get: service, name: ((app))-sidecar-proxy}
 
 detect:
-  - object: {of: pod component=connect-injector, absent: true, expect: "hasCondition(it, 'Ready')", show: "no injector is Ready"}
+  # An injector that has a pod and is not Ready blocks pods too, but whatever keeps it down is the failure to mend.
+  - object: {of: pod component=connect-injector, absent: true, expect: "!has(it.metadata.deletionTimestamp)", show: "the injector has no pod"}
   - anyOf:
       - event: {of: "*:replicaset", reason: FailedCreate, signature: webhook-failed}
       - event: {of: "*:statefulset", reason: FailedCreate, signature: webhook-failed}
