@@ -35,6 +35,6 @@ proven:
     kubernetes: 1.34.3
   minimal:
     consul: 1.13.9
-    date: "2026-12-25"
+    date: "2026-12-26"
     fingerprint: 83281b0df7db
     kubernetes: 1.34.3
