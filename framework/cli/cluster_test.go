@@ -21,7 +21,7 @@ const madeUpToken = "3f1c9a52-7be4-4d08-9c66-0a5de2b7f143"
 // a plain read fails the test.
 func brokenCluster(t *testing.T, forbidden func(path string) bool) (kubeconfig string) {
 	t.Helper()
-	server := strings.Replace(chartPod("mesh-consul-server-0", "server", false), `"phase":"Running"`, `"containerStatuses":[{"name":"consul","state":{"running":{}}}]`, 1)
+	server := strings.Replace(serverPod(false), `"phase":"Running"`, `"containerStatuses":[{"name":"consul","state":{"running":{}}}]`, 1)
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet || r.URL.Query().Has("watch") {
 			t.Errorf("the cluster was sent %s %s", r.Method, r.URL)

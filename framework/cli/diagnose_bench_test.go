@@ -88,10 +88,10 @@ func BenchmarkObjects(b *testing.B) {
 	// A real pod has about 10 kB of which a diagnosis reads nothing.
 	bulk := `"name":"app","env":[` + strings.Repeat(`{"name":"SETTING","value":"`+strings.Repeat("v", 70)+`"},`, 100) + `{}]`
 	for _, count := range []int{1250, 2500, 5000} {
-		pods, services := []string{chartPod("mesh-consul-server-0", "server", true)}, []string(nil)
+		pods, services := []string{serverPod(true)}, []string(nil)
 		for i := range count {
 			name := fmt.Sprint("web-", i)
-			pods, services = append(pods, strings.Replace(meshPod(name, false), `"name":"app"`, bulk, 1)), append(services, serviceOf(name))
+			pods, services = append(pods, strings.Replace(podStuckInInit(name), `"name":"app"`, bulk, 1)), append(services, serviceOf(name))
 		}
 		dump := listOf("Pod", pods...) + listOf("Service", services[:count-1]...)
 		b.Run(fmt.Sprint(count, "-pods"), func(b *testing.B) {

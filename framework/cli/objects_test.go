@@ -8,18 +8,17 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
 )
 
-// chartPod is a pod of the release mesh in platform, whose Ready condition last changed at 10:05.
-func chartPod(name, component string, ready bool) string {
-	return fmt.Sprintf(`{"metadata":{"name":%q,"namespace":"platform","labels":{"app":"consul","chart":"consul-helm","release":"mesh","component":%q}},`+
+// serverPod is the first server of the release mesh in platform, whose Ready condition last changed at 10:05.
+func serverPod(ready bool) string {
+	return fmt.Sprintf(`{"metadata":{"name":"mesh-consul-server-0","namespace":"platform","labels":{"app":"consul","chart":"consul-helm","release":"mesh","component":"server"}},`+
 		`"spec":{"containers":[{"name":"consul"}]},"status":{"phase":"Running","conditions":[{"type":"Ready","status":%q,"lastTransitionTime":"2026-01-05T10:05:00Z"}]}}`,
-		name, component, map[bool]string{true: "True", false: "False"}[ready])
+		map[bool]string{true: "True", false: "False"}[ready])
 }
 
-// meshPod is an application that has an address, and either runs or hangs in init.
-func meshPod(name string, started bool) string {
+// podStuckInInit is an application that has an address, and hangs in init.
+func podStuckInInit(name string) string {
 	return fmt.Sprintf(`{"metadata":{"name":%q,"namespace":"shop","labels":{"app":%[1]q,"consul.hashicorp.com/connect-inject-status":"injected"}},`+
-		`"spec":{"containers":[{"name":"app"}]},"status":{"podIP":"10.244.0.9","conditions":[{"type":"Initialized","status":%q}]}}`,
-		name, map[bool]string{true: "True", false: "False"}[started])
+		`"spec":{"containers":[{"name":"app"}]},"status":{"podIP":"10.244.0.9","conditions":[{"type":"Initialized","status":"False"}]}}`, name)
 }
 
 func serviceOf(app string) string {
@@ -40,7 +39,7 @@ func TestADumpIsJudgedByItsPresentState(t *testing.T) {
 		denied = "2026-01-05T10:01:00.000Z [ERROR] agent: open /consul/data/node-id: permission denied"
 		server = "mesh-consul-server-0"
 	)
-	broken, well := chartPod(server, "server", false), chartPod(server, "server", true)
+	broken, well := serverPod(false), serverPod(true)
 	stranger := `{"metadata":{"name":"backup","namespace":"platform","labels":{"app":"backup"}}}`
 	election := strings.Repeat("2026-01-05T10:06:00.000Z [WARN]  agent.server.raft: Election timeout reached, restarting election\n", 3)
 	failures := builtInFailures(t)
@@ -50,9 +49,9 @@ func TestADumpIsJudgedByItsPresentState(t *testing.T) {
 		"the log comes first":       {logOf(server, denied) + listOf("Pod", well), "", "data-dir-permission"},
 		"logged by something else":  {listOf("Pod", well, stranger) + logOf("backup", denied), "", ""},
 		"a later line ends it":      {listOf("Pod", broken) + logOf(server, election, "[INFO]  agent.server: New leader elected"), "", "lost-quorum"},
-		"no line, only objects":     {listOf("Pod", well, meshPod("web", false)) + listOf("Service", serviceOf("api")), "no-k8s-service likely", ""},
-		"a Service selects the pod": {listOf("Pod", well, meshPod("web", false)) + listOf("Service", serviceOf("web")), "", ""},
-		"Services were not given":   {listOf("Pod", well, meshPod("web", false)), "", ""},
+		"no line, only objects":     {listOf("Pod", well, podStuckInInit("web")) + listOf("Service", serviceOf("api")), "no-k8s-service likely", ""},
+		"a Service selects the pod": {listOf("Pod", well, podStuckInInit("web")) + listOf("Service", serviceOf("web")), "", ""},
+		"Services were not given":   {listOf("Pod", well, podStuckInInit("web")), "", ""},
 	} {
 		report := diagnosisOf(t, failures, strings.NewReader(c.dump))
 		var now, past []string
@@ -70,7 +69,7 @@ func TestADumpIsJudgedByItsPresentState(t *testing.T) {
 
 func TestAReplyHasTheUsersNamesAndHelmsVersion(t *testing.T) {
 	dump := "mesh \tplatform \t3 \t2026-01-05 10:00:00 +0000 UTC\tdeployed\tconsul-1.9.11\t1.22.5\n" +
-		listOf("Pod", chartPod("mesh-consul-server-0", "server", false)) + logOf("mesh-consul-server-0", "open /consul/data/node-id: permission denied ```")
+		listOf("Pod", serverPod(false)) + logOf("mesh-consul-server-0", "open /consul/data/node-id: permission denied ```")
 	var reply strings.Builder
 	if err := diagnosisOf(t, builtInFailures(t), strings.NewReader(dump)).WriteMarkdown(&reply); err != nil {
 		t.Fatal(err)
@@ -84,7 +83,7 @@ func TestAReplyHasTheUsersNamesAndHelmsVersion(t *testing.T) {
 
 func TestUnknownErrorsBecomeLeads(t *testing.T) {
 	const line = "2026-01-05T10:06:0%d.000Z [ERROR] agent.server: the gossip keyring file is not valid: attempt=%[1]d"
-	dump := listOf("Pod", chartPod("mesh-consul-server-0", "server", false)) + logOf("mesh-consul-server-0", fmt.Sprintf(line, 1), fmt.Sprintf(line, 2))
+	dump := listOf("Pod", serverPod(false)) + logOf("mesh-consul-server-0", fmt.Sprintf(line, 1), fmt.Sprintf(line, 2))
 	report := diagnosisOf(t, builtInFailures(t), strings.NewReader(dump))
 	if len(report.Matches) > 0 || len(report.Leads) != 1 || report.Leads[0] != (diagnose.Lead{Text: fmt.Sprintf(line, 1), Source: "server", Count: 2}) {
 		t.Errorf("have the leads %+v and%s", report.Leads, listMatches(report))

@@ -96,12 +96,12 @@ func (w *folderWalk) load(folder string) ([]*Results, error) {
 			inner, err := w.load(name)
 			found, problems = append(found, inner...), append(problems, err)
 		case info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(name), ".json"):
-			part, err := loadFile(name)
-			if err == nil {
+			switch part, err := loadFile(name); {
+			case err == nil:
 				found = append(found, part)
-			} else if !errors.Is(err, errForeign) || strings.EqualFold(entry.Name(), "result.json") || isMatrixFile(entry.Name()) {
+			case !errors.Is(err, errForeign) || strings.EqualFold(entry.Name(), "result.json") || isMatrixFile(entry.Name()):
 				problems = append(problems, err)
-			} else {
+			default:
 				w.passedOver = append(w.passedOver, name)
 			}
 		}

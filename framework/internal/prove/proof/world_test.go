@@ -282,7 +282,7 @@ func (l *lab) Verify(context.Context) error        { return l.dead }
 func (*lab) PodChanged() <-chan struct{}           { return nil }
 
 // Detect answers with the scenario's detector, as the world's hook gives it.
-func (l *lab) Detect(context.Context) step.Finding { return l.world.detect(l) }
+func (l *lab) Detect(context.Context) step.Finding { return l.detect(l) }
 
 func (*lab) Saw(context.Context, proof.Sighting) {}
 

@@ -53,7 +53,8 @@ func (s *sighting) add(v *view) {
 	}
 	kept := hit{view: *v}
 	if s.container != "" {
-		kept.text, kept.at = append(reused, v.text...), timeOf(v.text)
+		reused = append(reused, v.text...)
+		kept.text, kept.at = reused, timeOf(v.text)
 		s.recent = append(s.recent, kept)
 	}
 	if s.count == 1 {

@@ -141,7 +141,7 @@ func (e *extractor) readJSON() {
 			if err := decoder.Decode(&item); err != nil {
 				return err
 			}
-			object := newObject(item, e.source, 0)
+			object := newObject(item, e.source)
 			if object == nil {
 				return errors.New("not an object")
 			}
@@ -191,7 +191,7 @@ func (e *extractor) finish(fields map[string]any, items []*Object, intact bool, 
 			consume()
 		}
 	default:
-		if object := newObject(fields, e.source, 0); object != nil {
+		if object := newObject(fields, e.source); object != nil {
 			object.Line = consume()
 			e.snapshot.add(object)
 		}
@@ -219,7 +219,7 @@ func (e *extractor) readYAML() {
 		if yaml.Unmarshal(e.taken[item:], &decoded) != nil || len(decoded) != 1 {
 			return false
 		}
-		object := newObject(decoded[0], e.source, 0)
+		object := newObject(decoded[0], e.source)
 		if object == nil {
 			return false
 		}

@@ -84,13 +84,13 @@ func New() *Snapshot {
 }
 
 // newObject returns nil for what is no Kubernetes object. The items of a typed list have no kind yet.
-func newObject(fields map[string]any, source string, line int) *Object {
+func newObject(fields map[string]any, source string) *Object {
 	read := unstructured.Unstructured{Object: fields}
 	if read.GetName() == "" {
 		return nil
 	}
 	o := &Object{
-		Key: Key{read.GetKind(), read.GetNamespace(), read.GetName()}, Source: source, Line: line,
+		Key: Key{read.GetKind(), read.GetNamespace(), read.GetName()}, Source: source,
 		apiVersion: read.GetAPIVersion(), labels: read.GetLabels(),
 	}
 	Trim(fields)
@@ -119,7 +119,7 @@ func (s *Snapshot) addList(list metav1.TypeMeta, items []*Object, intact bool) {
 
 // Add takes an object that was read from a live cluster.
 func (s *Snapshot) Add(object *unstructured.Unstructured) {
-	if o := newObject(object.Object, "", 0); o != nil {
+	if o := newObject(object.Object, ""); o != nil {
 		s.add(o)
 	}
 }

@@ -95,9 +95,10 @@ func (o Objects) Parse(target labspec.Target) (Reference, error) {
 	if err != nil || kind == "" || named && (name == "" || text != "") {
 		return Reference{}, fmt.Errorf(`%q is not of the form "deployment/NAME", "service" or "persistentvolumeclaim component=server"`, o)
 	}
-	if namespace == everyNamespace {
+	switch namespace {
+	case everyNamespace:
 		namespace = ""
-	} else if namespace == target.Namespace {
+	case target.Namespace:
 		selector = withinRelease(selector, target.Release)
 	}
 	return Reference{Namespace: namespace, Kind: strings.ToLower(kind), Name: name, Selector: selector}, nil
