@@ -59,6 +59,7 @@ detect:
       show: "{.metadata.name} is Ready, and relies on a hostPort of {.status.hostIP}"
   - log: {pods: "*:consul.hashicorp.com/connect-inject-status=injected", signature: agent-refused, times: 2}
 
+# The injector logs these too, but nothing in its log or its state shows when they are over.
 signatures:
   agent-refused:
     match: '//(?:[2-9<$]|1[013-9])[\w.<>{}-]*:850[01]/v1/(?:agent|catalog)/service.*dial tcp \S+:850[01]: (?:connect|getsockopt): connection refused'
@@ -67,12 +68,14 @@ signatures:
     with: 'consul-(?:client-)?[a-z0-9]{5}\s+1/1\s+Running'
     doubt: 'consul-(?:client-)?[a-z0-9]{5}\s+0/1\s'
     over: 'Connect initialization completed'
+    from: mesh
   agent-unreachable:
     match: '//(?:[2-9<$]|1[013-9])[\w.<>{}-]*:850[01]/v1/(?:agent/(?:service|check)|catalog/|status/leader|acl/login|config).*dial tcp \S+:850[01]: (?:(?:connect|getsockopt): (?:connection refused|no route to host)|i/o timeout)'
     strength: weak
     message: 'dial tcp NODE_IP:8500: i/o timeout'
     reported: true
     over: 'Connect initialization completed'
+    from: mesh
   servers-unresolved:
     match: 'Failed to resolve \S+-server-0\S*\.svc'
     strength: none

@@ -113,6 +113,8 @@ signatures:
     strength: weak
     message: 'Suspect consul-server-0 has failed, no acks received'
     unless: 'network may be misconfigured|Election timeout reached'
+    # The chart's own clients log this whenever a server is slow for a moment.
+    from: other
   no-servers:
     match: 'No known Consul servers'
     strength: weak

@@ -85,7 +85,7 @@ func (a *analysis) findInstallations(report *Report) error {
 	var unnamed []string
 	listed := slices.DeleteFunc(slices.Clone(a.tallies.versions.releases), func(release snapshot.Release) bool {
 		if release.Name == "" {
-			unnamed = append(unnamed, release.Chart)
+			unnamed = append(unnamed, labspec.ChartName(release.Chart))
 		}
 		return release.Name == ""
 	})

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 const (
 	// versionsKept bounds what is remembered.
 	versionsKept = 16
-	version      = `consul-(\d+\.\d+\.\d+)`
+	version      = `consul-(\d+\.\d+\.\d+(?:-minimal)?)`
 	// chartLabel is a label "chart" or "helm.sh/chart" in any form. The chart sets none with a version, but tools that wrap it do.
 	chartLabel = `(?:^|[^\w./-]|helm\.sh/)chart["']?\s*[=:]\s*["']?` + version + `(?:[^\d.]|$)`
 	// helmRow is a row of `helm list` or `helm history`, and helmJSON an entry of `helm list -o json`.
@@ -40,7 +41,7 @@ func (v *versions) watch(f *filter) {
 			panic(err)
 		}
 	}
-	watch(chartLabel, func(groups [][]byte) { remember(&v.labels, string(groups[1])) })
+	watch(chartLabel, func(groups [][]byte) { remember(&v.labels, labspec.ChartName(string(groups[1]))) })
 	for _, source := range []string{helmRow, helmJSON} {
 		watch(source, func(groups [][]byte) {
 			remember(&v.releases, snapshot.Release{Name: string(groups[1]), Namespace: string(groups[2]), Chart: string(groups[3])})

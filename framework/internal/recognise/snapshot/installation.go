@@ -65,7 +65,7 @@ func (s *Snapshot) Installations(listed ...Release) (found []Installation) {
 		}
 	}
 	for _, release := range slices.Concat(listed, s.Reading.Releases) {
-		of(release.Name, release.Namespace).Chart = release.Chart
+		of(release.Name, release.Namespace).Chart = labspec.ChartName(release.Chart)
 	}
 	// The names go into commands, so one that Kubernetes would not accept is not believed.
 	found = slices.DeleteFunc(found, func(in Installation) bool {

@@ -84,10 +84,5 @@ func fromPath(path string) (*Chart, error) {
 	if _, ok := labspec.Values(loaded.Values).Get("global.image"); !ok {
 		return nil, errors.New("it has no global.image, so it is not a Consul chart")
 	}
-	name := strings.TrimPrefix(loaded.Metadata.Version, "v")
-	// An edited copy of the minimal chart must not pass for a release.
-	if own, err := minimal(); err == nil && own.loaded.Name() == loaded.Name() && own.loaded.Metadata.Version == name {
-		name = labspec.Minimal
-	}
-	return newChart(name, path, loaded), nil
+	return newChart(labspec.ChartName(loaded.Metadata.Version), path, loaded), nil
 }

@@ -11,6 +11,15 @@ import (
 // Minimal names the embedded chart wherever a version could stand.
 const Minimal = "minimal"
 
+// ChartName gives the name of the chart whose Chart.yaml has this version: Minimal, or the version itself.
+// An installed or an edited copy of the minimal chart must not pass for a release.
+func ChartName(version string) string {
+	if version == "0.0.0-"+Minimal {
+		return Minimal
+	}
+	return strings.TrimPrefix(version, "v")
+}
+
 // Charts is a set of charts: "minimal", "published" or a version range, or several of those joined by "||".
 // A range never holds the minimal chart. The empty set expression holds every chart.
 type Charts string
