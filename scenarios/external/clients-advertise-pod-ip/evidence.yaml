@@ -20,6 +20,6 @@ proven:
     kubernetes: 1.34.3
   minimal:
     consul: 1.13.9
-    date: "2026-12-25"
+    date: "2026-12-26"
     fingerprint: 05916a665fd0
     kubernetes: 1.34.3
