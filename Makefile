@@ -14,7 +14,9 @@ TRIMPATH ?= -trimpath
 
 UNIT = $$(go list ./... | grep -v /scenarios/)
 CORE = $(addprefix ./,$(dir $(shell grep -l 'func TestCore' scenarios/*/*/*_test.go)))
-PROVE = scripts/images.sh go test -count=1 -timeout 40m -p 3
+# make lint runs vet, which would take minutes to do its work again for the tests.
+TEST = go test -vet=off
+PROVE = scripts/images.sh $(TEST) -count=1 -timeout 40m -p 3
 INOTIFY = $(REPRODUCE) doctor --chart minimal | grep -A1 '^warn *inotify' || true
 
 .PHONY: help build engine images demo test unit race core e2e bench lint fuzz pages dist
@@ -39,11 +41,11 @@ test: race unit core ## Set up, and run the unit tests and the core scenarios
 
 unit: engine build ## Run the unit tests, those that need Docker too
 	helm=$$(scripts/tool.sh helm) && kubectl=$$(scripts/tool.sh kubectl) && SHELLCHECK=$$(scripts/tool.sh shellcheck) \
-	  PATH=$${helm%/*}:$${kubectl%/*}:$$PATH scripts/images.sh go test -timeout 30m $(UNIT)
+	  PATH=$${helm%/*}:$${kubectl%/*}:$$PATH scripts/images.sh $(TEST) -timeout 30m $(UNIT)
 
-# make lint runs vet, which would take minutes to do its work again for this build.
+# Every dependency is compiled anew for the detector, and optimising them would take longer than the tests do.
 race: ## Run the tests that need no Docker, under the race detector
-	CGO_ENABLED=1 go test -race -short -vet=off $(UNIT)
+	CGO_ENABLED=1 $(TEST) -race -short -gcflags='all=-N -l -dwarf=false' -gcflags=std=-dwarf=false $(UNIT)
 
 core: engine build ## Run the core scenarios
 	@$(INOTIFY)
@@ -65,7 +67,7 @@ fuzz: ## Run each fuzz target FUZZ_RUNS times
 	@scripts/fuzz.sh $(FUZZ_RUNS)
 
 pages: ## Write the scenario pages, the index, the step reference and the schema
-	go test -count=1 ./framework/internal/tell/page -run Fresh -update
+	$(TEST) -count=1 ./framework/internal/tell/page -run Fresh -update
 
 dist: ## Write archives for PLATFORMS, and their checksums, to dist/
 	@TRIMPATH='$(TRIMPATH)' scripts/dist.sh '$(VERSION)' $(PLATFORMS)

@@ -6,5 +6,5 @@ set -euo pipefail
 runs=${1:?usage: scripts/fuzz.sh RUNS}
 targets=$(grep -rEo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' .) || { echo "There is no fuzz target." >&2 && exit 1; }
 while IFS=: read -r file name; do
-  go test -run '^$' -fuzz "^${name#func }\$" -fuzztime "${runs}x" -fuzzminimizetime 100x "$(dirname "$file")" </dev/null
+  go test -vet=off -run '^$' -fuzz "^${name#func }\$" -fuzztime "${runs}x" -fuzzminimizetime 100x "$(dirname "$file")" </dev/null
 done <<<"$targets"
