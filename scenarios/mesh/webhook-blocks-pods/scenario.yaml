@@ -58,7 +58,8 @@ signatures:
     message: 'failed calling webhook "consul-connect-injector.consul.hashicorp.com"'
     # The call also fails for some seconds after a healthy injector has started, and when its certificate is stale.
     with: 'connect-injector\S*\s+0/1\s|service "\S*connect-injector\S*" not found'
-    doubt: 'failing open \S*connect-injector|connect-injector\S*\s+1/1\s+Running'
+    # An injector that cannot connect to the servers is down for that reason, which is the failure to mend.
+    doubt: 'failing open \S*connect-injector|connect-injector\S*\s+1/1\s+Running|consul-server-connection-manager: connection error'
   resource-webhook-failed:
     match: 'failed calling webhook \W{0,4}[\w.-]*(?:mutate|validate)-\w+\.consul\.hashicorp\.com'
     strength: weak
