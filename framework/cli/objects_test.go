@@ -123,3 +123,21 @@ func TestListSearchesByWords(t *testing.T) {
 	}
 	says(t, "list giraffe", 1, "no scenario has")
 }
+
+// A server's failed probe has the words of a mesh pod that cannot reach its agent.
+func TestAnEventCountsOnlyForTheComponentThatASignatureNames(t *testing.T) {
+	probeFailed := func(pod, namespace string) string {
+		return listOf("Event", fmt.Sprintf(`{"metadata":{"name":%q,"namespace":%q},"involvedObject":{"kind":"Pod","name":%[1]q,"namespace":%[2]q},`+
+			`"type":"Warning","reason":"Unhealthy","lastTimestamp":"2026-01-05T10:04:00Z",`+
+			`"message":"Get http://10.244.0.3:8500/v1/catalog/nodes: dial tcp 10.244.0.3:8500: connect: connection refused"}`, pod, namespace))
+	}
+	failures := builtInFailures(t)
+	mesh := diagnosisOf(t, failures, strings.NewReader(listOf("Pod", podStuckInInit("web"))+probeFailed("web", "shop")))
+	if matchOf(mesh, "cni-no-hostport") == nil {
+		t.Errorf("a mesh pod's event: have%s", listMatches(mesh))
+	}
+	server := diagnosisOf(t, failures, strings.NewReader(listOf("Pod", serverPod(true))+probeFailed("mesh-consul-server-0", "platform")))
+	if len(server.Matches) > 0 || len(server.Past) > 0 {
+		t.Errorf("a server's event: have%s, and in the past %+v", listMatches(server), server.Past)
+	}
+}

@@ -25,8 +25,8 @@ func (a *analysis) judge(s *sighting, from *regexp.Regexp) (j judged, counts boo
 	j = judged{sighting: s, shown: s.first, why: s.over}
 	if pod := a.objects.Find(s.pod); pod != nil && len(pod.Labels()) > 0 {
 		j.component = pod.Component()
-		foreignLog := s.container != "" && (from == nil && j.component == snapshot.Other || from != nil && !from.MatchString(j.component))
-		if foreignLog || pod.OfChart() && !a.given.allows(pod.Labels()["release"], pod.Namespace) {
+		foreign := from == nil && s.container != "" && j.component == snapshot.Other || from != nil && !from.MatchString(j.component)
+		if foreign || pod.OfChart() && !a.given.allows(pod.Labels()["release"], pod.Namespace) {
 			return j, false
 		}
 	}
