@@ -141,3 +141,11 @@ func TestAnEventCountsOnlyForTheComponentThatASignatureNames(t *testing.T) {
 		t.Errorf("a server's event: have%s, and in the past %+v", listMatches(server), server.Past)
 	}
 }
+
+func TestADumpWithRedactedTimesIsNamedOnce(t *testing.T) {
+	pod := strings.Replace(serverPod(true), "2026-01-05T10:05:00Z", "REDACTED", 1)
+	report := diagnosisOf(t, builtInFailures(t), strings.NewReader(listOf("Pod", pod, strings.Replace(pod, "server-0", "server-1", 1))))
+	if len(report.Unread) != 1 || !strings.Contains(report.Unread[0].Reason, `pod/mesh-consul-server-0 at line 2: parsing time "REDACTED"`) {
+		t.Errorf("have %+v", report.Unread)
+	}
+}

@@ -174,16 +174,20 @@ func (d *Diagnosis) note(ctx context.Context, name string, err error) {
 	if err == nil || ctx.Err() != nil {
 		return
 	}
-	if len(d.unread) == unreadKept {
-		d.omitted++
-		return
-	}
 	reason := err.Error()
 	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
 		reason = onPath.Err.Error()
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		reason = "truncated: searched as far as it goes"
+	}
+	d.nameAsUnread(name, reason)
+}
+
+func (d *Diagnosis) nameAsUnread(name, reason string) {
+	if len(d.unread) == unreadKept {
+		d.omitted++
+		return
 	}
 	d.unread = append(d.unread, Unread{Source: safe(name), Reason: safe(reason)})
 }

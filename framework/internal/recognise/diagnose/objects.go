@@ -15,7 +15,12 @@ import (
 // searchObjects searches what each object says, in the words of kubectl's tables. It runs when all input has been read, since
 // only then is it known what an event is about, and whether that is over.
 func (d *Diagnosis) searchObjects() {
+	damaged := map[string]bool{}
 	for _, o := range d.objects.All {
+		if o.Damage != nil && !damaged[o.Source] {
+			damaged[o.Source] = true
+			d.nameAsUnread(o.Source, fmt.Sprintf("some objects were read only in part, first %s at line %d: %v", kubectlName(o), o.Line, o.Damage))
+		}
 		from, about, lines := &origin{source: o.Source}, o, []string(nil)
 		switch {
 		case o.Event != nil:

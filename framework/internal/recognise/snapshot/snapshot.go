@@ -26,6 +26,8 @@ type Object struct {
 	// Pod or Event is set for an object of that kind.
 	Pod   *corev1.Pod
 	Event *corev1.Event
+	// Damage says why the Pod or Event was decoded only in part, as when a time has been redacted.
+	Damage error
 
 	apiVersion string
 	labels     map[string]string
@@ -128,18 +130,17 @@ func (s *Snapshot) add(o *Object) {
 	if o.Kind == "" {
 		return
 	}
-	// A field of the wrong type is left empty, and the others are still decoded.
 	switch {
 	case o.Kind == "Pod" && o.apiVersion == "v1":
 		o.Pod = &corev1.Pod{}
-		_ = json.Unmarshal(o.data, o.Pod)
+		o.Damage = json.Unmarshal(o.data, o.Pod)
 		o.labels = o.Pod.Labels
 		if owner := metav1.GetControllerOf(o.Pod); owner != nil && o.Pod.Status.Phase == corev1.PodSucceeded {
 			s.finishedOwners[Key{owner.Kind, o.Namespace, owner.Name}] = true
 		}
 	case o.Kind == "Event":
 		o.Event, o.apiVersion = &corev1.Event{}, "v1"
-		_ = json.Unmarshal(o.data, o.Event)
+		o.Damage = json.Unmarshal(o.data, o.Event)
 		s.Saw(o.Event.LastTimestamp.Time)
 	}
 	s.kinds[o.Kind] = schema.FromAPIVersionAndKind(o.apiVersion, o.Kind)
