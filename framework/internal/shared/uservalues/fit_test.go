@@ -12,7 +12,7 @@ func TestFit(t *testing.T) {
 	const required = "requiredDuringSchedulingIgnoredDuringExecution"
 	for _, test := range []struct{ name, scenario, user, want, overridden string }{
 		{"user on top", "global: {logLevel: info, domain: a}", "global: {logLevel: debug}", "global: {logLevel: debug, domain: a}", ""},
-		{"storage", "", "server: {storageClass: gp3, storage: 1Ti}", "server: {storage: 100Gi}", "server.storage server.storageClass"},
+		{"storage", "", "server: {storageClass: gp3, storage: 1Ti}", "server: {storage: 1Ti}", "server.storageClass"},
 		{"scenario's class", "server: {storageClass: lab}", "server: {storageClass: null, storage: 20Gi}", "server: {storageClass: lab, storage: 20Gi}", "server.storageClass"},
 		{"more servers than nodes", "", "server: {replicas: 5, bootstrapExpect: 5}", "server: {replicas: 2, bootstrapExpect: 2}", "server.bootstrapExpect server.replicas"},
 		{"servers that fit", "", "server: {replicas: 1, bootstrapExpect: 1}", "server: {replicas: 1, bootstrapExpect: 1}", ""},

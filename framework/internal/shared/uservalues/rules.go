@@ -42,7 +42,6 @@ var rules = []rule{
 	{ending(`storageClass|\w+StorageClassName`), always("a lab has only its own storage")},
 	{ending(`nodeSelector|topologySpreadConstraints`), always("a lab's nodes lack your labels")},
 	{ending(`tolerations`), always("a lab's nodes lack your taints")},
-	{ending(`server\.storage`), atMost("100Gi", "a lab's volumes hold at most 100Gi")},
 	{ending(`requests\.cpu`), atMost("200m", "a lab's pods share a few cores")},
 	{ending(`requests\.memory`), atMost("512Mi", "a lab's pods share one machine's memory")},
 	{regexp.MustCompile(`^(global\.name|fullnameOverride|nameOverride)$`), releaseName},
