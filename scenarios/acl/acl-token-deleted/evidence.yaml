@@ -33,6 +33,16 @@ proven:
     date: "2026-12-25"
     fingerprint: release-92d0bcd
     kubernetes: 1.34.3
+  1.9.11:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-26"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 9e849986d08e
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
   minimal:
     consul: 1.13.9
     date: "2026-12-26"

@@ -80,12 +80,7 @@ signatures:
     with: 'connect-injector|controller[./]endpoints|endpoints_controller|Unable to find registered|failed to register service(?:s or health|\s+\{|","name)'
     inSource: ['failed to register service']
     from: connect-injector
-  never-registered:
-    match: 'Unable to find registered services'
-    strength: weak
-    message: 'Unable to find registered services; retrying'
-    inSource: ['Unable to find registered services']
-    over: 'Connect initialization completed'
+  never-registered: {like: never-registered}
   reconcile-rejected:
     match: '(?:failed to (?:get service instances|deregister (?:endpoints|service instance)|update health check status)|Reconciler error.*(?i:endpoints)).*403 \(.*ACL not found'
     strength: strong

@@ -99,9 +99,7 @@ signatures:
     unless: 'Election timeout reached'
   # The servers' acks go to the pod address too.
   udp-probes-failed:
-    match: 'Was able to (?:connect to|reach) \S+ .*network may be misconfigured'
-    strength: weak
-    message: 'Was able to connect over TCP but UDP probes failed, network may be misconfigured'
+    like: udp-probes-failed
     with: 'Refuting a (?:suspect|dead) message'
 
 remedies:

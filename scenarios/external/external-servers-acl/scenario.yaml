@@ -100,12 +100,7 @@ signatures:
     strength: strong
     message: 'fetching supported dataplane features: An ACL token must be provided'
     over: 'connected to Consul server'
-  never-registered:
-    match: 'Unable to find registered services'
-    strength: weak
-    message: 'Unable to find registered services; retrying'
-    inSource: ['Unable to find registered services']
-    over: 'Connect initialization completed'
+  never-registered: {like: never-registered}
   defaults-denied:
     match: 'could not retrieve initial service_defaults config.*Permission denied'
     strength: weak

@@ -94,10 +94,7 @@ detect:
       show: "ports and hostPorts: {range .spec.containers[0].ports[*]}{.containerPort}/{.protocol}={.hostPort} {end}"
 
 signatures:
-  udp-probes-failed:
-    match: 'Was able to (?:connect to|reach) \S+ .*network may be misconfigured'
-    strength: weak
-    message: 'Was able to connect over TCP but UDP probes failed, network may be misconfigured'
+  udp-probes-failed: {like: udp-probes-failed}
   server-port-gone:
     match: '\bPorts:.* 9301/TCP, 8302/TCP'
     strength: strong

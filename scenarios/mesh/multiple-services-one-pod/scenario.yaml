@@ -72,12 +72,7 @@ signatures:
     strength: strong
     message: 'did not find correct number of services, found: 4'
     reported: true
-  never-registered:
-    match: 'Unable to find registered services'
-    strength: weak
-    message: 'Unable to find registered services; retrying'
-    inSource: ['Unable to find registered services']
-    over: 'Connect initialization completed'
+  never-registered: {like: never-registered}
 
 remedies:
   - name: Annotate the second Service with service-ignore

@@ -53,12 +53,8 @@ detect:
 
 signatures:
   never-registered:
-    match: 'Unable to find registered services'
-    strength: weak
-    message: 'Unable to find registered services; retrying'
+    like: never-registered
     unless: 'failed to register service|multiple Consul services registered'
-    inSource: ['Unable to find registered services']
-    over: 'Connect initialization completed'
   check-for-service:
     match: 'Check to ensure a Kubernetes service has been created'
     strength: weak

@@ -18,3 +18,13 @@ proven:
     date: "2026-12-25"
     fingerprint: release-92d0bcd
     kubernetes: 1.34.3
+  1.9.11:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-26"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: aa818f8cb015
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -64,11 +64,7 @@ signatures:
     with: 'agent\.server\.raft: (?:failed to make|unable to get address)|RequestVote RPC to .*:8300'
     doubt: 'x509: |tls: |could decrypt the message|anti-affinity'
     over: 'New leader elected|cluster leadership acquired'
-  no-leader:
-    match: 'No cluster leader'
-    strength: weak
-    message: 'No cluster leader'
-    over: 'New leader elected|cluster leadership acquired'
+  no-leader: {like: no-leader}
   voter-gone:
     match: '(?i:failed to make requestVote RPC).*:8300'
     strength: weak

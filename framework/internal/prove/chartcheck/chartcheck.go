@@ -97,7 +97,7 @@ func (k Checker) releases(ctx context.Context, report *Report, s *scenario.Scena
 			}
 		}
 		objects, err := c.Render(values, k.Kubernetes)
-		if err != nil && !release.ExpectsFailure && !claimsRejection(s, release.At, err) {
+		if err != nil && !release.MayBeRefused && !claimsRejection(s, release.At, err) {
 			note(&report.Findings, release.At, "%v", err)
 		}
 		rendered[release.Chart] = append(rendered[release.Chart], inventoryOf(objects)...)

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"helm.sh/helm/v4/pkg/postrenderer"
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 )
@@ -54,17 +56,20 @@ func (l *Lab) Helm(ctx context.Context, release access.Release) error {
 	if err != nil {
 		return err
 	}
-	l.installed = append(l.installed, release)
+	name := cmp.Or(release.Name, l.spec.Target.Release)
+	if release.Name == "" {
+		l.installed = append(l.installed, release)
+	}
 
 	var quicken postrenderer.PostRenderer
 	if !l.spec.PlainChart {
 		quicken = &l.speedUps
 	}
 	config, wait := l.helm(release.HookTimeout), []kube.WaitOption{kube.WithWaitContext(ctx)}
-	switch _, err = config.Releases.Last(l.spec.Target.Release); {
+	switch _, err = config.Releases.Last(name); {
 	case errors.Is(err, driver.ErrReleaseNotFound):
 		install := action.NewInstall(config)
-		install.ReleaseName, install.Namespace = l.spec.Target.Release, l.spec.Target.Namespace
+		install.ReleaseName, install.Namespace = name, l.spec.Target.Namespace
 		install.WaitStrategy, install.WaitOptions, install.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
 		install.ServerSideApply, install.PostRenderer, install.DisableOpenAPIValidation = !release.ClientSide, quicken, true
 		_, err = install.RunWithContext(ctx, loaded, values)
@@ -74,7 +79,7 @@ func (l *Lab) Helm(ctx context.Context, release access.Release) error {
 		upgrade.WaitStrategy, upgrade.WaitOptions, upgrade.Timeout = kube.HookOnlyStrategy, wait, helmTimeout
 		upgrade.ServerSideApply, upgrade.ForceConflicts = strconv.FormatBool(!release.ClientSide), !release.ClientSide
 		upgrade.PostRenderer, upgrade.DisableOpenAPIValidation = quicken, true
-		_, err = upgrade.RunWithContext(ctx, l.spec.Target.Release, loaded, values)
+		_, err = upgrade.RunWithContext(ctx, name, loaded, values)
 	}
 	l.mapper.Reset() // the chart may have brought new kinds
 
@@ -96,6 +101,11 @@ func classify(err error, hookLimit time.Duration) error {
 	default:
 		return err
 	}
+}
+
+// DefaultObjects implements access.Mutator.
+func (l *Lab) DefaultObjects() ([]*unstructured.Unstructured, error) {
+	return l.spec.Charts[""].Render(nil, l.spec.Cluster.Kubernetes)
 }
 
 // Uninstall implements access.Mutator.

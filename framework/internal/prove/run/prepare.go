@@ -241,7 +241,8 @@ func (p *preparation) findImages(ctx context.Context) (wanted []result.Image, er
 		}
 		// A later release that does not render will be seen as rejected.
 		for _, image := range found {
-			if !slices.Contains(wanted, image) {
+			// What only a refused release would run need not be had.
+			if !slices.Contains(wanted, image) && (!release.MayBeRefused || image.Role != images.RoleOther) {
 				wanted = append(wanted, image)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
 )
 
 // Saw records the pods, the fresh events and the fresh lines, for testing diagnosis. A healthy sample also gets the whole
@@ -42,7 +43,7 @@ func (l *armLab) Saw(ctx context.Context, seen proof.Sighting) {
 }
 
 // samples returns the files that `reproduce record` writes.
-func samples(labs []proof.LabRemains, masker *mask.Masker) map[string]string {
+func samples(labs []proof.LabRemains, notable *regexp.Regexp, masker *mask.Masker) map[string]string {
 	var broken, healthy []result.Evidence
 	files := map[string]string{}
 	for _, remains := range labs {
@@ -52,7 +53,7 @@ func samples(labs []proof.LabRemains, masker *mask.Masker) map[string]string {
 			files[strings.Replace(name, "cured/", strings.Replace(remains.Folder, "lab", "cured", 1)+"/", 1)] = masker.Text(text)
 		}
 	}
-	files["broken.log"], files["healthy.log"] = masker.Text(shorten(broken)), masker.Text(shorten(healthy))
+	files["broken.log"], files["healthy.log"] = masker.Text(shorten(broken, notable)), masker.Text(shorten(healthy, notable))
 	return files
 }
 
@@ -75,13 +76,24 @@ func isLogOrEvent(e result.Evidence) bool {
 
 var (
 	snapshotFolder = regexp.MustCompile(`^(control|broken|cured-\d+)$`)
-	// notable lines tell of trouble, or of its end. The rest of a log is banners and routine.
-	notable = regexp.MustCompile(`(?i)err|warn|fail|unable|denied|refus|suspect|timeout|retry|bootstrap|leader|login|complete|success|check to|kill|join|NXDOMAIN|multiple|Server:`)
-	varying = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|-[a-z0-9]{5,10}(-[a-z0-9]{5})?\b|\d+`)
+	varying        = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|-[a-z0-9]{5,10}(-[a-z0-9]{5})?\b|\d+`)
 )
 
+// notableIn matches the lines that tell of trouble or of its end, in any lab and in this scenario's. The rest of a log is
+// banners and routine.
+func notableIn(s *scenario.Scenario) *regexp.Regexp {
+	patterns := []string{`(?i)err|warn|fail|unable|denied|refus|suspect|timeout|retry|bootstrap|leader|login|complete|success|check to|kill|join|NXDOMAIN|multiple|Server:|connected to`}
+	for _, own := range s.Signatures {
+		patterns = append(patterns, own.Match)
+		if own.Over != "" {
+			patterns = append(patterns, own.Over)
+		}
+	}
+	return regexp.MustCompile("(?:" + strings.Join(patterns, ")|(?:") + ")")
+}
+
 // shorten keeps three lines of each kind, which is enough for a signature that must repeat.
-func shorten(lines []result.Evidence) string {
+func shorten(lines []result.Evidence, notable *regexp.Regexp) string {
 	var text strings.Builder
 	seen := map[string]int{}
 	for _, line := range lines {

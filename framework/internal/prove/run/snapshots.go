@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,9 +68,10 @@ func (l *armLab) keepSnapshot(ctx context.Context, seen proof.Sighting) {
 	} else if seen.Healthy {
 		folder = "cured"
 	}
+	notable := notableIn(l.scenario)
 	for name, text := range bundle {
 		if name != collect.ObjectsFile {
-			text = lastOfEachKind(text)
+			text = lastOfEachKind(text, notable)
 		}
 		if text != "" {
 			l.snapshots[path.Join(folder, name)] = text
@@ -78,7 +80,7 @@ func (l *armLab) keepSnapshot(ctx context.Context, seen proof.Sighting) {
 }
 
 // lastOfEachKind shortens logs to the notable lines, and those to as many of each kind as a detector can count.
-func lastOfEachKind(text string) string {
+func lastOfEachKind(text string, notable *regexp.Regexp) string {
 	var kept []string
 	seen := map[string]int{}
 	for _, line := range slices.Backward(strings.SplitAfter(text, "\n")) {

@@ -14,6 +14,7 @@ var dropped = []string{
 	"imageID", "containerID", "imagePullPolicy", "terminationMessagePath", "terminationMessagePolicy", "allocatedResources", "user",
 	"lastProbeTime", "podIPs", "hostIPs", "schedulerName", "preemptionPolicy", "enableServiceLinks", "serviceAccount",
 	"reportingInstance", "reportingComponent", "strategy", "updateStrategy", "blockOwnerDeletion", "observedGeneration",
+	"openAPIV3Schema", "additionalPrinterColumns",
 }
 
 // eventFields gives the names that events.k8s.io has for the fields of a core Event.

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/consul/api"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -45,6 +46,8 @@ type Mutator interface {
 	// Helm installs or upgrades the release, and waits for its hooks only.
 	Helm(ctx context.Context, release Release) error
 	Uninstall(ctx context.Context) error
+	// DefaultObjects renders the chart under test with no values.
+	DefaultObjects() ([]*unstructured.Unstructured, error)
 	// RunBlock runs printed commands with the real helm and kubectl, which can reach this lab and nothing else.
 	RunBlock(ctx context.Context, block string, variables map[string]string) (Output, error)
 	SetHostPort(ctx context.Context, supported bool) error

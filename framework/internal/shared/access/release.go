@@ -8,6 +8,8 @@ import (
 
 // Release is the wanted state of the Helm release.
 type Release struct {
+	// Name is empty for the release under test.
+	Name string
 	// Chart is empty for the chart under test.
 	Chart      string
 	Values     labspec.Values

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -177,6 +178,9 @@ func (d *decoder) fields(node *yaml.Node, to reflect.Value, what string) {
 		names = append(names, field.Name)
 	}
 	given := map[string]bool{}
+	if own, ok := to.Addr().Interface().(*signature.Signature); ok && startFromCommon(node, own) {
+		given["match"], given["strength"], given["message"] = true, true, true
+	}
 	for _, entry := range d.entries(node) {
 		i := slices.Index(names, entry.key.Value)
 		if i < 0 {
@@ -198,6 +202,17 @@ func (d *decoder) fields(node *yaml.Node, to reflect.Value, what string) {
 			d.problems.add(d.at(node), "%s needs the key %q", what, field.Name)
 		}
 	}
+}
+
+// startFromCommon fills a signature with the common one that it is like, and reports whether it names one.
+func startFromCommon(node *yaml.Node, own *signature.Signature) bool {
+	for _, entry := range (&decoder{}).entries(node) {
+		if entry.key.Value == "like" && !isNull(entry.value) {
+			*own = signature.Common[resolve(entry.value).Value] // an unknown name is reported with the key
+			return true
+		}
+	}
+	return false
 }
 
 type entry struct{ key, value *yaml.Node }

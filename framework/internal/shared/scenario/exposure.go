@@ -59,7 +59,9 @@ func (s *Scenario) CheckExposure(chart string, render func(step.PlannedRelease) 
 		plan := &step.Plan{Chart: chart, Target: s.Target, First: s.Values(chart)}
 		plan.Add(slices.Concat(s.Setup(Install{}), s.Fault.Do, steps), nil)
 		rendered, err := render(plan.Latest())
-		if err != nil {
+		if err != nil && want && plan.Latest().Chart == "" {
+			return nil // the chart refuses the values, which lint says in the chart's own words
+		} else if err != nil {
 			return err
 		}
 		if have, err := s.Exposes(rendered); err != nil || have == want {

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
@@ -103,6 +104,16 @@ func TestValuesAreReadAsHelmReadsThem(t *testing.T) {
 	want := map[string]any{"a": false, "b": "no", "c": 3, "d": nil, "e": []any{"x", map[string]any{"f": true}}, "g": "1.13.9"}
 	if have := map[string]any(s.Lab.Values); !reflect.DeepEqual(have, want) {
 		t.Errorf("have %#v, want %#v", have, want)
+	}
+}
+
+func TestASignatureStartsFromTheCommonOneThatItIsLike(t *testing.T) {
+	for name, want := range signature.Common {
+		want.Like, want.With, want.Strength = name, "context", signature.Strong
+		s := mustParse(t, small+"  other: {with: context, like: "+name+", strength: strong}")
+		if have := s.Signatures["other"]; !reflect.DeepEqual(have, want) {
+			t.Errorf("have %+v, want %+v", have, want)
+		}
 	}
 }
 

@@ -52,6 +52,9 @@ func schemaOf(t reflect.Type, definitions jsonschema.Definitions) *jsonschema.Sc
 				object.Required = append(object.Required, field.Name)
 			}
 		}
+		if _, canBeLike := object.Properties.Get("like"); canBeLike {
+			object.AnyOf, object.Required = []*jsonschema.Schema{{Required: []string{"like"}}, {Required: object.Required}}, nil
+		}
 	}
 	return &jsonschema.Schema{Ref: "#/$defs/" + t.Name()}
 }

@@ -20,6 +20,7 @@ type Check struct {
 	Command *Command     `yaml:"command"`
 	Consul  *Consul      `yaml:"consul"`
 	Event   *Event       `yaml:"event"`
+	Helm    *HelmCheck   `yaml:"helm"`
 	Log     *Log         `yaml:"log"`
 	Object  *ObjectCheck `yaml:"object"`
 	Pod     *Pod         `yaml:"pod"`

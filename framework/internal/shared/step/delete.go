@@ -21,7 +21,11 @@ func (*Delete) Help() string {
 func (d *Delete) Validate() error { return Objects(*d).Validate() }
 
 func (d *Delete) do(ctx context.Context, env *Env, in scope) error {
-	found, err := Objects(*d).some(ctx, in)
+	return Objects(*d).delete(ctx, env, in, metav1.DeletePropagationForeground)
+}
+
+func (o Objects) delete(ctx context.Context, env *Env, in scope, dependents metav1.DeletionPropagation) error {
+	found, err := o.some(ctx, in)
 	if err != nil {
 		return err
 	}
@@ -29,7 +33,7 @@ func (d *Delete) do(ctx context.Context, env *Env, in scope) error {
 	for i := range found {
 		objects[i] = &found[i]
 	}
-	return deleteAndWait(ctx, env, objects, client.PropagationPolicy(metav1.DeletePropagationForeground))
+	return deleteAndWait(ctx, env, objects, client.PropagationPolicy(dependents))
 }
 
 func (d *Delete) write(b *block) bool {

@@ -42,6 +42,8 @@ type Subject struct {
 	apps map[int]string
 	// installed holds the owners of pods as Helm last left them.
 	installed []owner
+	// lastHelm is nil until the chart has been installed.
+	lastHelm *HelmAttempt
 }
 
 // scope is a subject as one view shows it.

@@ -22,7 +22,7 @@ type Helm struct {
 	Reset       bool           `yaml:"reset" help:"Start from the chart and values of the first installation."`
 	Apply       string         `yaml:"apply" enum:"server,client" help:"Server-side apply (Helm 4's default) or client-side (Helm 3's). It holds for later steps too."`
 	Replace     bool           `yaml:"replace" help:"Replace objects instead of patching them. It needs client-side apply."`
-	Expect      string         `yaml:"expect" enum:"ready,applied,hang,failure" help:"ready (the default) waits for hooks and rollouts. applied waits only for hooks, and gives up on them quietly. hang requires that the release is not ready in time. failure requires that Helm fails."`
+	Expect      string         `yaml:"expect" enum:"ready,applied,hang,failure,either" help:"ready (the default) waits for hooks and rollouts. applied waits only for hooks, and gives up on them quietly. hang requires that the release is not ready in time. failure requires that Helm fails. either waits for hooks, and leaves success or failure to a helm check."`
 	Within      time.Duration  `yaml:"within" help:"How long applied and hang wait. The default is 10s."`
 	Error       string         `yaml:"error" check:"regexp" help:"With failure: what the error must match."`
 	UnknownKeys []string       `yaml:"unknownKeys" help:"Dotted keys that the chart does not have, and that are set on purpose."`
@@ -59,7 +59,7 @@ func (h *Helm) after(release access.Release, first labspec.Values) access.Releas
 func (h *Helm) plan(p *Plan, at Position) {
 	p.release, p.unknownKeys = h.after(p.release, p.First), slices.Concat(p.unknownKeys, h.UnknownKeys)
 	p.Releases = append(p.Releases, PlannedRelease{
-		At: at, Chart: p.release.Chart, Values: p.release.Values, Added: h.Values, ExpectsFailure: h.Expect == "failure", unknownKeys: p.unknownKeys,
+		At: at, Chart: p.release.Chart, Values: p.release.Values, Added: h.Values, MayBeRefused: h.Expect == "failure" || h.Expect == "either", unknownKeys: p.unknownKeys,
 	})
 }
 
@@ -76,6 +76,7 @@ func (h *Helm) do(ctx context.Context, env *Env, in scope) error {
 		release.HookTimeout = cmp.Or(h.Within, 10*time.Second)
 	}
 	err = env.Mutator.Helm(ctx, release)
+	env.lastHelm = attempt(env.release.Values, err)
 	if err == nil || errors.Is(err, access.ErrHookTimeout) {
 		var unlisted error
 		if env.installed, unlisted = listOwners(ctx, in, ofRelease(in.Target)...); unlisted != nil {
@@ -86,6 +87,8 @@ func (h *Helm) do(ctx context.Context, env *Env, in scope) error {
 	switch {
 	case h.Expect == "failure":
 		return h.failure(err)
+	case h.Expect == "either" && !errors.As(err, &access.LabError{}):
+		return ctx.Err()
 	case errors.Is(err, access.ErrHookTimeout) && (h.Expect == "applied" || h.Expect == "hang"):
 		return nil
 	case errors.Is(err, access.ErrHookTimeout):

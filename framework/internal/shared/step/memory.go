@@ -6,13 +6,16 @@ type Memory struct {
 	Seed               string
 	ACLsFromUserValues bool
 	Apps               map[int]string
+	LastHelm           *HelmAttempt
 }
 
 // Memory returns what the subject knows, for a view.
-func (s Subject) Memory(view View) Memory { return Memory{view, s.Seed, s.ACLsFromUserValues, s.apps} }
+func (s Subject) Memory(view View) Memory {
+	return Memory{view, s.Seed, s.ACLsFromUserValues, s.apps, s.lastHelm}
+}
 
 // Recalling returns the subject with what another process knew.
 func (s Subject) Recalling(m Memory) Subject {
-	s.Seed, s.ACLsFromUserValues, s.apps = m.Seed, m.ACLsFromUserValues, m.Apps
+	s.Seed, s.ACLsFromUserValues, s.apps, s.lastHelm = m.Seed, m.ACLsFromUserValues, m.Apps, m.LastHelm
 	return s
 }

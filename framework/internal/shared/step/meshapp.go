@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -21,12 +22,14 @@ import (
 
 // MeshApp is an application as a user would deploy it.
 type MeshApp struct {
-	Name           string       `yaml:"name" check:"required,label" help:"Its pods have the label app=NAME. Its objects are named NAME-N, which ((app)) stands for."`
-	Inject         string       `yaml:"inject" enum:"true,false,unset" help:"The connect-inject annotation. The default is true."`
-	ServiceAccount string       `yaml:"serviceAccount" help:"The pod's account. The default is one named after the application."`
-	Services       []AppService `yaml:"services" help:"Its Services. The default is one, named after the application; [] makes none."`
-	Bare           bool         `yaml:"bare" help:"Make a single pod named after the application, in place of a Deployment."`
-	Init           string       `yaml:"init" help:"A script, for sh -e, that an init container of the application runs. It comes before those of Consul."`
+	Name           string            `yaml:"name" check:"required,label" help:"Its pods have the label app=NAME. Its objects are named NAME-N, which ((app)) stands for."`
+	Inject         string            `yaml:"inject" enum:"true,false,unset" help:"The connect-inject annotation. The default is true."`
+	ServiceAccount string            `yaml:"serviceAccount" help:"The pod's account. The default is one named after the application."`
+	Services       []AppService      `yaml:"services" help:"Its Services. The default is one, named after the application; [] makes none."`
+	Bare           bool              `yaml:"bare" help:"Make a single pod named after the application, in place of a Deployment."`
+	Annotations    map[string]string `yaml:"annotations" help:"More annotations of the pod."`
+	GracePeriod    time.Duration     `yaml:"gracePeriod" help:"How long a deleted pod has to stop, all of which the application takes. The default is 1s."`
+	Init           string            `yaml:"init" help:"A script, for sh -e, that an init container of the application runs. It comes before those of Consul."`
 }
 
 // AppService is one Service of a MeshApp.
@@ -86,7 +89,7 @@ func (m *MeshApp) pod(name, image string) corev1.PodTemplateSpec {
 		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": m.Name}},
 		Spec: corev1.PodSpec{
 			ServiceAccountName:            cmp.Or(m.ServiceAccount, name),
-			TerminationGracePeriodSeconds: new(int64(1)),
+			TerminationGracePeriodSeconds: new(int64(max(m.GracePeriod, time.Second).Seconds())),
 			Containers: []corev1.Container{{
 				Name: "app", Image: image, Command: []string{"sleep", "86400"},
 				Ports: []corev1.ContainerPort{{ContainerPort: 8080}},
@@ -96,8 +99,9 @@ func (m *MeshApp) pod(name, image string) corev1.PodTemplateSpec {
 	if m.Init != "" {
 		pod.Spec.InitContainers = []corev1.Container{{Name: "app-init", Image: image, Command: []string{"sh", "-ec", m.Init}}}
 	}
+	pod.Annotations = maps.Clone(m.Annotations)
 	if m.Inject != "unset" {
-		pod.Annotations = map[string]string{"consul.hashicorp.com/connect-inject": cmp.Or(m.Inject, "true")}
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "consul.hashicorp.com/connect-inject", cmp.Or(m.Inject, "true"))
 	}
 	return pod
 }

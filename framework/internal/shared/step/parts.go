@@ -109,6 +109,7 @@ func (p Part) run(ctx context.Context, env *Env, in scope) error {
 	for _, a := range p.actions {
 		if a.Helm != nil {
 			env.release = a.Helm.after(env.release, env.Values)
+			env.lastHelm = attempt(env.release.Values, nil)
 		}
 	}
 	env.installed, err = listOwners(ctx, in, ofRelease(in.Target)...)

@@ -39,8 +39,8 @@ type PlannedRelease struct {
 	Chart string
 	// Values are all that the release has, and Added those that this step gives.
 	Values, Added labspec.Values
-	// ExpectsFailure marks a release that is meant to be refused.
-	ExpectsFailure bool
+	// MayBeRefused marks a release whose failure is part of the scenario.
+	MayBeRefused bool
 
 	unknownKeys []string
 }

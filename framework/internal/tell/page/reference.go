@@ -20,7 +20,7 @@ var forms = []struct {
 	{"pods", "A label selector such as `component=server`. `NAMESPACE:` may stand before it; the default is the release's. One that names the chart's components selects only those of the release.",
 		[]reflect.Type{reflect.TypeFor[step.Pods](), reflect.TypeFor[step.DeletePods]()}},
 	{"objects", "`KIND/NAME`, `KIND` for all of a kind, or `KIND SELECTOR`, after an optional `NAMESPACE:`. Short names such as `sts` are not known.",
-		[]reflect.Type{reflect.TypeFor[step.Objects](), reflect.TypeFor[step.Delete](), reflect.TypeFor[step.Restart]()}},
+		[]reflect.Type{reflect.TypeFor[step.Objects](), reflect.TypeFor[step.Delete](), reflect.TypeFor[step.Orphan](), reflect.TypeFor[step.Restart]()}},
 	{"CEL", "A condition in the Common Expression Language over the variable `it`. Reading an absent field is unknown, not false; guard it with `has()`.",
 		[]reflect.Type{reflect.TypeFor[step.Expression]()}},
 	{"values", "A mapping of any shape. As in Helm, a bare `yes`, `no`, `on` or `off` is true or false.",

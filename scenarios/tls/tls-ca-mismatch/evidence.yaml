@@ -18,6 +18,14 @@ proven:
     date: "2026-12-25"
     fingerprint: release-92d0bcd
     kubernetes: 1.34.3
+  1.9.11:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-26"
+    fingerprint: 3d1480654775
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
   minimal:
     consul: 1.13.9
     date: "2026-12-25"

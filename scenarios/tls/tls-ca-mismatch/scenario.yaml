@@ -2,7 +2,7 @@
 formatVersion: 1
 id: tls-ca-mismatch
 title: The chart trusts another CA than the one that signed the outside servers
-topic: Servers outside the cluster
+topic: TLS
 nature: misconfiguration
 story: "Clients never become Ready, and log `x509: certificate signed by unknown authority` when they call the servers."
 cause: |
@@ -106,12 +106,9 @@ signatures:
     message: 'failed to read byte: remote error: tls: bad certificate'
     reported: true
   no-leader:
-    match: 'No cluster leader'
-    strength: weak
-    message: 'No cluster leader'
+    like: no-leader
     reported: true
     with: 'x509: certificate signed by unknown authority'
-    over: 'New leader elected|cluster leadership acquired'
 
 remedies:
   - name: Add names to the servers' certificate

@@ -63,11 +63,7 @@ signatures:
     message: 'consul-server-1 0/1 Pending, beside a server that is Running'
     with: 'consul\S*-server-\d+\s+0/1\s+Running'
     unless: 'volume node affinity conflict|unbound (?:immediate )?PersistentVolumeClaims|Insufficient (?:cpu|memory)|didn.t have free ports'
-  no-leader:
-    match: 'No cluster leader'
-    strength: weak
-    message: 'No cluster leader'
-    over: 'New leader elected|cluster leadership acquired'
+  no-leader: {like: no-leader}
   old-scheduler:
     match: 'MatchInterPodAffinity'
     strength: strong
