@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"sigs.k8s.io/yaml"
@@ -23,7 +24,7 @@ type Helm struct {
 	Apply       string         `yaml:"apply" enum:"server,client" help:"Server-side apply (Helm 4's default) or client-side (Helm 3's). It holds for later steps too."`
 	Replace     bool           `yaml:"replace" help:"Replace objects instead of patching them. It needs client-side apply."`
 	Expect      string         `yaml:"expect" enum:"ready,applied,hang,failure,either" help:"ready (the default) waits for hooks and rollouts. applied waits only for hooks, and gives up on them quietly. hang requires that the release is not ready in time. failure requires that Helm fails. either waits for hooks, and leaves success or failure to a helm check."`
-	Within      time.Duration  `yaml:"within" help:"How long applied and hang wait. The default is 10s."`
+	Within      time.Duration  `yaml:"within" help:"How long applied and hang wait, by default 10s; and either, by default the timeout."`
 	Error       string         `yaml:"error" check:"regexp" help:"With failure: what the error must match."`
 	UnknownKeys []string       `yaml:"unknownKeys" help:"Dotted keys that the chart does not have, and that are set on purpose."`
 }
@@ -36,8 +37,8 @@ func (h *Helm) Validate() error {
 	if (h.Expect == "failure") != (h.Error != "") {
 		return errors.New("expect: failure and error go together")
 	}
-	if h.Within != 0 && h.Expect != "applied" && h.Expect != "hang" {
-		return errors.New("within goes with expect: applied or hang")
+	if h.Within != 0 && h.Expect != "applied" && h.Expect != "hang" && h.Expect != "either" {
+		return errors.New("within goes with expect: applied, hang or either")
 	}
 	return nil
 }
@@ -71,7 +72,7 @@ func (h *Helm) do(ctx context.Context, env *Env, in scope) error {
 	if err != nil {
 		return err
 	}
-	release.HookTimeout = env.Timeout
+	release.HookTimeout = cmp.Or(h.Within, env.Timeout)
 	if h.Expect == "applied" || h.Expect == "hang" {
 		release.HookTimeout = cmp.Or(h.Within, 10*time.Second)
 	}
@@ -155,9 +156,17 @@ func (h *Helm) write(b *block) bool {
 	if cmp.Or(h.Expect, "ready") == "ready" {
 		command += " --wait --timeout 15m"
 	}
+	if h.Expect == "either" && h.Within != 0 {
+		command += " --timeout " + h.Within.String()
+	}
 	if h.Values != nil {
 		values, _ := yaml.Marshal(h.Values)
 		command += " -f - " + b.heredoc(string(values))
+	}
+	if h.Expect == "either" {
+		// The lines after the first are the values.
+		first, _, _ := strings.Cut(command, "\n")
+		command = first + " || echo 'This upgrade is allowed to fail. Going on.' >&2" + command[len(first):]
 	}
 	b.run("%s", command)
 	b.created, b.uninstalled = true, false

@@ -101,3 +101,15 @@ func TestAnApplicationHasItsAnnotationsAndGracePeriod(t *testing.T) {
 		`object: {of: pod, expect: it.spec.terminationGracePeriodSeconds == 120}`:                                                 step.Pass,
 	})
 }
+
+func TestABlockGoesOnAfterAnUpgradeOnlyIfThatMayFail(t *testing.T) {
+	const then = ", values: {size: 2}}, restart: deployment/web"
+	calls, err := paste(t, "helm: {expect: either, within: 1m"+then, "REFUSE=upgrade")
+	must(t, err)
+	if !strings.Contains(calls, "--timeout 1m0s") || !strings.Contains(calls, "rollout restart") {
+		t.Errorf("want a short upgrade, and the restart after it; have\n%s", calls)
+	}
+	if calls, err = paste(t, "helm: {expect: ready"+then, "REFUSE=upgrade"); err == nil || strings.Contains(calls, "rollout restart") {
+		t.Errorf("want the block to stop; have %v after\n%s", err, calls)
+	}
+}
