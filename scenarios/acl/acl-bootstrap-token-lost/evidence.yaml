@@ -26,3 +26,10 @@ proven:
     kubernetes: 1.34.3
     substituted:
       consul: standin/consul:1.13.9
+  2.0.3:
+    consul: 1.13.9
+    date: "2026-12-26"
+    fingerprint: 576f34f0b4d7
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9

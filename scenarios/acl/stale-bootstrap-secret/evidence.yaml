@@ -26,3 +26,10 @@ proven:
     kubernetes: 1.34.3
     substituted:
       consul: standin/consul:1.13.9
+  2.0.3:
+    consul: 1.13.9
+    date: "2026-12-26"
+    fingerprint: 6d67d59bd076
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
