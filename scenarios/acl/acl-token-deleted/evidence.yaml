@@ -43,6 +43,15 @@ proven:
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  2.0.3:
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 9e849986d08e
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
   minimal:
     consul: 1.13.9
     date: "2026-12-26"

@@ -28,3 +28,12 @@ proven:
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  2.0.3:
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 36be8dcb1eec
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

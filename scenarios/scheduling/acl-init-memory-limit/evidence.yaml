@@ -26,6 +26,13 @@ proven:
     kubernetes: 1.34.3
     substituted:
       consul: standin/consul:1.13.9
+  2.0.3:
+    consul: 1.13.9
+    date: "2026-12-27"
+    fingerprint: bfa90108a459
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
   minimal:
     consul: 1.13.9
     date: "2026-12-26"

@@ -88,7 +88,11 @@ func (c Catalog) With(more Catalog) (Catalog, error) {
 	slices.SortStableFunc(all, func(a, b *Scenario) int { return strings.Compare(a.ID, b.ID) })
 	var problems Problems
 	for i := 1; i < len(all); i++ {
-		if all[i].ID == all[i-1].ID {
+		switch {
+		case all[i].ID != all[i-1].ID:
+		case all[i].At.File == all[i-1].At.File:
+			problems.add(all[i].At, "the id %q is taken: this scenario is built in, or its folder was given twice", all[i].ID)
+		default:
 			problems.add(all[i].At, "the id %q is taken by %s", all[i].ID, all[i-1].At.File)
 		}
 	}

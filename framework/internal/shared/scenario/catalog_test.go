@@ -50,3 +50,13 @@ func TestATreeReportsEveryFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAScenarioThatIsGivenTwiceIsNotSaidToClashWithItself(t *testing.T) {
+	catalog, err := LoadFS(fstest.MapFS{"a/scenario.yaml": {Data: []byte(small)}}, "kb")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := catalog.With(catalog); !strings.Contains(fmt.Sprint(err), "is built in, or its folder was given twice") {
+		t.Errorf("have %v", err)
+	}
+}
