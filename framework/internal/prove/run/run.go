@@ -101,7 +101,7 @@ func Prove(ctx context.Context, s *scenario.Scenario, o Options) (*result.Run, e
 	outcome.Phases = append([]result.Phase{prepared}, outcome.Phases...)
 	// A detector that is wrong does not hold the samples back, since its author needs them to mend it.
 	if o.Samples != "" && outcome.Verdict == result.Reproduced && p.experimentHeld(outcome) {
-		if err := replaceSamples(o.Samples, samples(outcome.Labs, notableIn(s), masker)); err != nil {
+		if err := replaceSamples(o.Samples, samples(outcome.Labs, s, masker)); err != nil {
 			outcome.Verdict, outcome.Reason = result.LabError, "the samples could not be written: "+err.Error()
 		}
 	}

@@ -43,7 +43,7 @@ func (l *armLab) Saw(ctx context.Context, seen proof.Sighting) {
 }
 
 // samples returns the files that `reproduce record` writes.
-func samples(labs []proof.LabRemains, notable *regexp.Regexp, masker *mask.Masker) map[string]string {
+func samples(labs []proof.LabRemains, s *scenario.Scenario, masker *mask.Masker) map[string]string {
 	var broken, healthy []result.Evidence
 	files := map[string]string{}
 	for _, remains := range labs {
@@ -53,7 +53,7 @@ func samples(labs []proof.LabRemains, notable *regexp.Regexp, masker *mask.Maske
 			files[strings.Replace(name, "cured/", strings.Replace(remains.Folder, "lab", "cured", 1)+"/", 1)] = masker.Text(text)
 		}
 	}
-	files["broken.log"], files["healthy.log"] = masker.Text(shorten(broken, notable)), masker.Text(shorten(healthy, notable))
+	files["broken.log"], files["healthy.log"] = masker.Text(shorten(broken, s)), masker.Text(shorten(healthy, s))
 	return files
 }
 
@@ -92,8 +92,12 @@ func notableIn(s *scenario.Scenario) *regexp.Regexp {
 	return regexp.MustCompile("(?:" + strings.Join(patterns, ")|(?:") + ")")
 }
 
-// shorten keeps three lines of each kind, which is enough for a signature that must repeat.
-func shorten(lines []result.Evidence, notable *regexp.Regexp) string {
+// shorten keeps three lines of each kind, or as many as a signature must repeat.
+func shorten(lines []result.Evidence, s *scenario.Scenario) string {
+	notable, enough := notableIn(s), 3
+	for _, own := range s.Signatures {
+		enough = max(enough, own.Repeats)
+	}
 	var text strings.Builder
 	seen := map[string]int{}
 	for _, line := range lines {
@@ -105,7 +109,7 @@ func shorten(lines []result.Evidence, notable *regexp.Regexp) string {
 		if !fromLog {
 			kind = line.Source + kind
 		}
-		if seen[kind]++; seen[kind] <= 3 {
+		if seen[kind]++; seen[kind] <= enough {
 			text.WriteString("[" + line.Source + "] " + strings.ToValidUTF8(line.Text[:min(len(line.Text), 700)], "") + "\n")
 		}
 	}

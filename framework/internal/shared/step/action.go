@@ -33,6 +33,7 @@ type Action struct {
 	Patch        *Patch        `yaml:"patch"`
 	Restart      *Restart      `yaml:"restart"`
 	Secret       *Secret       `yaml:"secret"`
+	Terminate    *Terminate    `yaml:"terminate"`
 	Uninstall    *Uninstall    `yaml:"uninstall"`
 	Wait         *Wait         `yaml:"wait"`
 }

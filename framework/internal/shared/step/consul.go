@@ -17,7 +17,7 @@ type Consul struct {
 	Host      string     `yaml:"host" check:"host" help:"Ask the agent on this host."`
 	TLS       bool       `yaml:"tls" help:"Use HTTPS on 8501, not HTTP on 8500. A pod that has only HTTPS is asked that way in any case."`
 	Token     string     `yaml:"token" help:"The ACL token. The default is none."`
-	Get       string     `yaml:"get" check:"required" enum:"leader,peers,members,nodes,services,service,health,kv,tokens,authMethods" help:"What to ask for. leader is an address, peers and services are lists of names, and kv is a key's text. The others are lists of members {Name, Addr, Port, Status}, nodes {Node, Address}, a service's instances {Node, Address}, checks {Node, CheckID, ServiceName, Status}, tokens {AccessorID, Description, AuthMethod} and auth methods {Name, Type}."`
+	Get       string     `yaml:"get" check:"required" enum:"leader,peers,members,nodes,services,service,health,kv,tokens,authMethods" help:"What to ask for. leader is an address, peers and services are lists of names, and kv is a key's text. The others are lists of members {Name, Addr, Port, Status}, nodes {Node, Address}, a service's instances {Node, Address}, checks {Node, CheckID, ServiceName, Status}, tokens {AccessorID, Description, AuthMethod, Services} and auth methods {Name, Type}."`
 	Name      string     `yaml:"name" help:"With service, its name. With kv, the key."`
 	Expect    Expression `yaml:"expect" help:"A CEL condition, in which it is the answer. Without one, the answer must not be empty."`
 	Signature string     `yaml:"signature" check:"signature" help:"Pass when Consul answers with an error that matches."`
@@ -121,9 +121,12 @@ type (
 		Port       uint16
 		Status     string
 	}
+	token struct {
+		AccessorID, Description, AuthMethod string
+		Services                            []string
+	}
 	node        struct{ Node, Address string }
 	healthCheck struct{ Node, CheckID, ServiceName, Status string }
-	token       struct{ AccessorID, Description, AuthMethod string }
 	authMethod  struct{ Name, Type string }
 )
 
@@ -167,7 +170,10 @@ func (c *Consul) ask(ctx context.Context, client *api.Client) (any, error) {
 		return string(pair.Value), err
 	case "tokens":
 		tokens, _, err := client.ACL().TokenList(query)
-		return each(tokens, func(t *api.ACLTokenListEntry) token { return token{t.AccessorID, t.Description, t.AuthMethod} }), err
+		return each(tokens, func(t *api.ACLTokenListEntry) token {
+			services := each(t.ServiceIdentities, func(identity *api.ACLServiceIdentity) string { return identity.ServiceName })
+			return token{t.AccessorID, t.Description, t.AuthMethod, services}
+		}), err
 	case "authMethods":
 		methods, _, err := client.ACL().AuthMethodList(query)
 		return each(methods, func(m *api.ACLAuthMethodListEntry) authMethod { return authMethod{m.Name, m.Type} }), err

@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/consul/api"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 func (l *lab) ConsulInPod(_ *corev1.Pod, tls bool, token string) (*api.Client, error) {
@@ -44,4 +46,12 @@ func TestAnAgentInAPodIsAskedAsTheUsersValuesRequire(t *testing.T) {
 			t.Errorf("%+v: have %q", c, l.ran)
 		}
 	}
+}
+
+func TestATokenNamesTheServicesThatItIsFor(t *testing.T) {
+	l, env := newLab(t)
+	l.answers = map[string]string{"/v1/acl/tokens": `[{"ServiceIdentities": [{"ServiceName": "web"}]}, {"Description": "anonymous"}]`}
+	wantStatuses(t, env, map[string]step.Status{
+		`consul: {host: vm, get: tokens, expect: "it.map(t, t.Services) == [['web'], []]"}`: step.Pass,
+	})
 }
