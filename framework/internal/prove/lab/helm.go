@@ -38,7 +38,7 @@ func (l *Lab) helm(postHooks time.Duration) *action.Configuration {
 // Helm wraps errors as text, so its words are all that there is to go by.
 var (
 	hookTimeout = regexp.MustCompile(`(?s)post-(install|upgrade).*(deadline exceeded|timed out)`)
-	refusal     = regexp.MustCompile(`is invalid|is forbidden|execution error at`)
+	refusal     = regexp.MustCompile(`is invalid|is forbidden|execution error at|no matches for kind|cannot be imported into the current release`)
 )
 
 // Helm implements access.Mutator.

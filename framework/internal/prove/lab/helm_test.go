@@ -15,6 +15,8 @@ func TestHelmErrorsAreToldApart(t *testing.T) {
 		"failed pre-install: context deadline exceeded":                                                                                     "other",
 		`Job.batch "consul-server-acl-init" is invalid: spec.template: field is immutable`:                                                  "rejected",
 		"execution error at (consul/templates/server-statefulset.yaml:3:4): server.bootstrapExpect cannot be less":                          "rejected",
+		`resource mapping not found for name: "consul-server": no matches for kind "PodSecurityPolicy" in version "policy/v1beta1"`:         "rejected",
+		`CustomResourceDefinition "gateways.gateway.networking.k8s.io" exists and cannot be imported into the current release`:              "rejected",
 		"Kubernetes cluster unreachable: connection refused":                                                                                "other",
 	} {
 		err, have := classify(errors.New(text), time.Second), "other"
