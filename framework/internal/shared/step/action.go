@@ -17,25 +17,26 @@ type Action struct {
 	When        labspec.Charts `yaml:"when" help:"The charts on which the step runs."`
 	Instruction string         `yaml:"instruction" help:"Words to print in place of the step, where its commands would suit only the lab."`
 
-	Agent        *Agent        `yaml:"agent"`
-	Append       *Append       `yaml:"append"`
-	Apply        *Apply        `yaml:"apply"`
-	BlockPort    *BlockPort    `yaml:"blockPort"`
-	ChartCRDs    *ChartCRDs    `yaml:"chartCRDs"`
-	CNI          *CNI          `yaml:"cni"`
-	Delete       *Delete       `yaml:"delete"`
-	DeletePods   *DeletePods   `yaml:"deletePods"`
-	Exec         *Exec         `yaml:"exec"`
-	Helm         *Helm         `yaml:"helm"`
-	MeshApp      *MeshApp      `yaml:"meshApp"`
-	Orphan       *Orphan       `yaml:"orphan"`
-	OtherRelease *OtherRelease `yaml:"otherRelease"`
-	Patch        *Patch        `yaml:"patch"`
-	Restart      *Restart      `yaml:"restart"`
-	Secret       *Secret       `yaml:"secret"`
-	Terminate    *Terminate    `yaml:"terminate"`
-	Uninstall    *Uninstall    `yaml:"uninstall"`
-	Wait         *Wait         `yaml:"wait"`
+	Agent             *Agent             `yaml:"agent"`
+	Append            *Append            `yaml:"append"`
+	Apply             *Apply             `yaml:"apply"`
+	BlockPort         *BlockPort         `yaml:"blockPort"`
+	ChartCRDs         *ChartCRDs         `yaml:"chartCRDs"`
+	CNI               *CNI               `yaml:"cni"`
+	Delete            *Delete            `yaml:"delete"`
+	DeletePods        *DeletePods        `yaml:"deletePods"`
+	Exec              *Exec              `yaml:"exec"`
+	Helm              *Helm              `yaml:"helm"`
+	MeshApp           *MeshApp           `yaml:"meshApp"`
+	Orphan            *Orphan            `yaml:"orphan"`
+	OtherRelease      *OtherRelease      `yaml:"otherRelease"`
+	Patch             *Patch             `yaml:"patch"`
+	Restart           *Restart           `yaml:"restart"`
+	Secret            *Secret            `yaml:"secret"`
+	Terminate         *Terminate         `yaml:"terminate"`
+	ExpireCertificate *ExpireCertificate `yaml:"expireCertificate"`
+	Uninstall         *Uninstall         `yaml:"uninstall"`
+	Wait              *Wait              `yaml:"wait"`
 }
 
 // action is a kind of action. To be printed it is also scripted, instructed or both.

@@ -28,7 +28,7 @@ type Placeholder struct {
 // Placeholders lists every kind.
 var Placeholders = []Placeholder{
 	{"app", "", "The name of this observation's meshApp.", "name of the application%s", fillApp, nil},
-	{"image", "", "The Consul image, which every node has.", "Consul image%s",
+	{"image", "", "The Consul image, which the workers have, or the control plane if there are none.", "Consul image%s",
 		func(_ context.Context, in scope, _ string) (string, error) { return in.Prober.Image(), nil }, nil},
 	{"host", "NAME", "The address of a host.", "address of the machine %s", fillHost, nil},
 	{"node", "NAME", "The address of a node: control-plane, worker1, worker2 and so on.", "address of the node %s", fillNode, nil},
