@@ -7,6 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // corefile forwards nothing and caches nothing. A name outside the cluster gets NXDOMAIN, as from an upstream
@@ -31,7 +33,7 @@ const corefile = `cluster.local:53 {
 
 // oneCoreDNS keeps cluster DNS off the workers, which a scenario may stop.
 const oneCoreDNS = `{"spec": {"replicas": 1, "template": {"spec": {
-  "nodeSelector": {"` + nodeLabel + `": "control-plane"},
+  "nodeSelector": {"` + labspec.NodeLabel + `": "control-plane"},
   "containers": [{"name": "coredns", "readinessProbe": {"periodSeconds": 2, "failureThreshold": 15}}]}}}}`
 
 // configureDNS changes the CoreDNS that kubeadm installed.

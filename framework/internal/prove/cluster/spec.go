@@ -6,6 +6,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Spec is the cluster to make.
@@ -21,8 +23,6 @@ const (
 	podRange     = "10.244.0.0/16"
 	serviceRange = "10.96.0.0/16"
 	apiPort      = "6443"
-	// nodeLabel holds Node.Name on the Kubernetes node, whose own name is the container's.
-	nodeLabel = "consul-repro/node"
 )
 
 func (s Spec) validate() error {
@@ -70,7 +70,7 @@ controllerManager: {extraArgs: {allocate-node-cidrs: "false"}}`},
 			role = v1alpha4.ControlPlaneRole
 		}
 		config.Nodes = append(config.Nodes, v1alpha4.Node{
-			Role: role, Image: s.NodeImage, ExtraMounts: mounts, Labels: map[string]string{nodeLabel: n.Name},
+			Role: role, Image: s.NodeImage, ExtraMounts: mounts, Labels: map[string]string{labspec.NodeLabel: n.Name},
 		})
 	}
 	return config

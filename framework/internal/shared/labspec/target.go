@@ -20,6 +20,9 @@ var DefaultTarget = Target{Release: "consul", Namespace: "default", Prefix: "con
 // InjectedLabel is on each pod to which the injector has given a proxy, with the value "injected".
 const InjectedLabel = "consul.hashicorp.com/connect-inject-status"
 
+// NodeLabel holds what a scenario calls a node, such as worker1. The Kubernetes node is named after its container.
+const NodeLabel = "consul-repro/node"
+
 var dnsLabel = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`)
 
 // NewTarget names an installation by the chart's own rule: the prefix is global.name, or else RELEASE-consul. An empty

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
 // Decoy is a pod and a claim of another chart, in the release's namespace and with the label component=server.
@@ -25,6 +27,14 @@ func (e *Env) PlantDecoy(ctx context.Context) (Decoy, error) {
 	decoy := Decoy{
 		&corev1.Pod{ObjectMeta: name(), Spec: corev1.PodSpec{
 			Containers: []corev1.Container{{Name: "server", Image: e.Prober.Image(), Command: []string{"sleep", "86400"}}},
+			// A fault may take a later worker away, and its pods with it.
+			Affinity: &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
+				RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
+					MatchExpressions: []corev1.NodeSelectorRequirement{{
+						Key: labspec.NodeLabel, Operator: corev1.NodeSelectorOpIn, Values: []string{"control-plane", "worker1"},
+					}},
+				}}},
+			}},
 		}},
 		// With an empty class it takes none of the lab's volumes.
 		&corev1.PersistentVolumeClaim{ObjectMeta: name(), Spec: corev1.PersistentVolumeClaimSpec{
