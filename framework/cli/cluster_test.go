@@ -40,8 +40,14 @@ func brokenCluster(t *testing.T, forbidden func(path string) bool) (kubeconfig s
 			_, _ = fmt.Fprint(w, listOf("Other"))
 		}
 	}))
+	return kubeconfigFor(t, api)
+}
+
+// kubeconfigFor also closes the server when the test ends.
+func kubeconfigFor(t *testing.T, api *httptest.Server) string {
+	t.Helper()
 	t.Cleanup(api.Close)
-	kubeconfig = filepath.Join(t.TempDir(), "config")
+	kubeconfig := filepath.Join(t.TempDir(), "config")
 	text := fmt.Sprintf("{apiVersion: v1, kind: Config, current-context: staging, clusters: [{name: c, cluster: {server: %q}}], "+
 		"contexts: [{name: staging, context: {cluster: c}}]}", api.URL)
 	if err := os.WriteFile(kubeconfig, []byte(text), 0o600); err != nil {
@@ -81,4 +87,24 @@ func TestWhatMayNotBeReadIsNamedAndTheRestIsDiagnosed(t *testing.T) {
 	says(t, "diagnose --cluster --kubeconfig "+kubeconfig, result.ExitLab, "its pods cannot be listed")
 	says(t, "diagnose --cluster --context other --kubeconfig "+kubeconfig, result.ExitUsage, `"other" does not exist`)
 	says(t, "diagnose --kubeconfig "+kubeconfig, result.ExitUsage, "go with --cluster")
+}
+
+func TestACrashIsReadEvenIfItsContainerRestartsMeanwhile(t *testing.T) {
+	crashed := strings.Replace(serverPod(false), `"phase":"Running"`,
+		`"containerStatuses":[{"name":"consul","state":{"waiting":{}},"lastState":{"terminated":{"exitCode":1}}}]`, 1)
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		switch resource := path.Base(r.URL.Path); {
+		case resource == "log" && r.URL.Query().Get("previous") == "true":
+			_, _ = fmt.Fprintln(w, "open /consul/data/node-id: permission denied")
+		case resource == "log": // the new run has logged nothing yet
+		case resource == "pods":
+			_, _ = fmt.Fprint(w, listOf("Pod", crashed))
+		case resource == "secrets":
+			_, _ = fmt.Fprint(w, listOf("Secret"))
+		default:
+			_, _ = fmt.Fprint(w, listOf("Other"))
+		}
+	}))
+	says(t, "diagnose --cluster --kubeconfig "+kubeconfigFor(t, api), result.ExitOK, "1. data-dir-permission (likely)")
 }

@@ -27,6 +27,7 @@ type logRequest struct {
 	pod       *corev1.Pod
 	container string
 	previous  bool
+	wasDown   bool
 	text      []byte
 	err       error
 }
@@ -39,9 +40,11 @@ func (c *collector) readLogs(ctx context.Context, objects []*snapshot.Object) st
 	group.SetLimit(8)
 	for _, r := range requests {
 		group.Go(func() error {
-			r.text, r.err = c.typed.CoreV1().Pods(r.pod.Namespace).GetLogs(r.pod.Name, &corev1.PodLogOptions{
-				Container: r.container, Previous: r.previous, Timestamps: true, TailLines: new(int64(mostLines)), LimitBytes: new(int64(mostBytes)),
-			}).DoRaw(ctx)
+			r.text, r.err = c.readLog(ctx, r, r.previous)
+			// A container that was down may have started again since its pod was listed, and have logged nothing yet.
+			if r.wasDown && (r.err == nil && len(r.text) == 0 || apierrors.IsBadRequest(r.err)) {
+				r.text, r.err = c.readLog(ctx, r, true)
+			}
 			return nil
 		})
 	}
@@ -62,6 +65,12 @@ func (c *collector) readLogs(ctx context.Context, objects []*snapshot.Object) st
 		}
 	}
 	return text.String()
+}
+
+func (c *collector) readLog(ctx context.Context, r *logRequest, previous bool) ([]byte, error) {
+	return c.typed.CoreV1().Pods(r.pod.Namespace).GetLogs(r.pod.Name, &corev1.PodLogOptions{
+		Container: r.container, Previous: previous, Timestamps: true, TailLines: new(int64(mostLines)), LimitBytes: new(int64(mostBytes)),
+	}).DoRaw(ctx)
 }
 
 // logRequests takes the pods that are in trouble first.
@@ -94,7 +103,7 @@ func (c *collector) logRequests(objects []*snapshot.Object) (requests []*logRequ
 				requests = append(requests, &logRequest{pod: o.Pod, container: status.Name, previous: true})
 			}
 			if status.State.Waiting == nil || status.LastTerminationState.Terminated != nil {
-				requests = append(requests, &logRequest{pod: o.Pod, container: status.Name})
+				requests = append(requests, &logRequest{pod: o.Pod, container: status.Name, wasDown: status.State.Running == nil})
 			}
 		}
 	}
