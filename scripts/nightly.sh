@@ -14,7 +14,7 @@ usage: scripts/nightly.sh jobs | check | shard I/N | report | all
 
   CHARTS      default "lines:>=0.49"
   SCENARIOS   default: all
-  SHARDS      default 12
+  SHARDS      default 24
   CHART_REPO  default: HashiCorp's repository
   SOURCE      a git clone of consul-k8s, in which check looks for the messages; default: none
   OUT         default repro-out/nightly
@@ -25,7 +25,7 @@ END
 
 reproduce=${REPRODUCE:-bin/reproduce}
 out=${OUT:-repro-out/nightly}
-shards=${SHARDS:-12}
+shards=${SHARDS:-24}
 selection=(--chart "${CHARTS:-lines:>=0.49}" --scenario "${SCENARIOS:-}" --chart-repo "${CHART_REPO:-}")
 
 case "${1:-}/$#" in

@@ -26,8 +26,8 @@ func TestSamplesAreDiagnosed(t *testing.T) {
 
 		t.Run(s.ID+"/broken", func(t *testing.T) {
 			report := sample(t, "broken.log")
-			if len(report.Matches) == 0 && len(s.Detect) > 0 && len(s.Plan(s.Charts.Default, nil, true).Signatures) == 0 {
-				return // The failure need not log anything. Its snapshot tests its detector.
+			if len(report.Matches) == 0 && (len(s.Detect) > 0 || showsOnlyInConsul(s)) && logsNothing(s) {
+				return // The failure need not log anything. Its snapshot tests its detector, if it has one.
 			}
 			own := matchOf(report, s.ID)
 			if own == nil || own.Rank != 1 {

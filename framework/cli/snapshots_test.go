@@ -7,11 +7,26 @@ import (
 	"testing"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/scenario"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/signature"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // leastLikely is how many scenarios must be likely from their own snapshot. The others have nothing in the cluster that
 // tells them from their look-alikes.
 const leastLikely = 17
+
+// showsOnlyInConsul is true of a defect that leaves no sign in Kubernetes or in a log. Lint tells of it.
+func showsOnlyInConsul(s *scenario.Scenario) bool {
+	return logsNothing(s) && len(s.Detect) == 0 && s.Exposed != nil
+}
+
+// logsNothing is true if no line that a run asserts is a sign of the failure.
+func logsNothing(s *scenario.Scenario) bool {
+	return !slices.ContainsFunc(s.Plan(s.Charts.Default, nil, true).Signatures, func(use step.Use[string]) bool {
+		return s.Signatures[use.Value].Strength != signature.None
+	})
+}
 
 // Every snapshot meets the whole catalogue, so each scenario tests the detectors and signatures of all the others.
 func TestSnapshotsAreDiagnosed(t *testing.T) {
@@ -32,6 +47,12 @@ func TestSnapshotsAreDiagnosed(t *testing.T) {
 		samples := filepath.Join(filepath.Dir(s.At.File), "samples")
 		t.Run(s.ID+"/broken", func(t *testing.T) {
 			report := diagnosed(t, filepath.Join(samples, "broken"))
+			if showsOnlyInConsul(s) {
+				if slices.ContainsFunc(report.Matches, func(m diagnose.Match) bool { return m.Scenario != s.ID }) {
+					t.Errorf("it is taken for another failure:%s", listMatches(report))
+				}
+				return
+			}
 			own := matchOf(report, s.ID)
 			if own == nil || own.Rank != 1 || own.Detected != (len(s.Detect) > 0) {
 				t.Fatalf("the scenario is not first, or its detector did not pass: have%s", listMatches(report))

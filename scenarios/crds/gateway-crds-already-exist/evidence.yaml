@@ -1,4 +1,14 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.2.9: 857cd3b552e7
+  1.3.9: 857cd3b552e7
+  1.4.10: 857cd3b552e7
+  1.5.9: 857cd3b552e7
+  1.6.10: 857cd3b552e7
+  1.7.13: 857cd3b552e7
+  1.8.16: 6ef9e4862cbb
+  1.9.11: 857cd3b552e7
+  2.0.3: 6ef9e4862cbb
 proven:
   2.0.3:
     asPrinted: true

@@ -1,17 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
 checked:
   0.49.8: b0b6b8a6b952
-  1.0.11: feb19fc1cbf4
-  1.1.18: feb19fc1cbf4
-  1.2.9: feb19fc1cbf4
-  1.3.9: feb19fc1cbf4
-  1.4.10: feb19fc1cbf4
-  1.5.9: feb19fc1cbf4
-  1.6.10: feb19fc1cbf4
-  1.7.13: feb19fc1cbf4
-  1.8.16: feb19fc1cbf4
-  1.9.11: feb19fc1cbf4
-  2.0.3: feb19fc1cbf4
+  1.0.11: ca432c1860b3
+  1.1.18: ca432c1860b3
+  1.2.9: ca432c1860b3
+  1.3.9: ca432c1860b3
+  1.4.10: ca432c1860b3
+  1.5.9: ca432c1860b3
+  1.6.10: ca432c1860b3
+  1.7.13: ca432c1860b3
+  1.8.16: ca432c1860b3
+  1.9.11: ca432c1860b3
+  2.0.3: ca432c1860b3
 proven:
   0.49.8:
     consul: 1.13.9

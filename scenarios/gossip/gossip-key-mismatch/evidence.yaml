@@ -1,17 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
 checked:
   0.49.8: 14f31a2a5a69
-  1.0.11: 14f31a2a5a69
-  1.1.18: 14f31a2a5a69
-  1.2.9: 14f31a2a5a69
-  1.3.9: 14f31a2a5a69
-  1.4.10: 14f31a2a5a69
-  1.5.9: 14f31a2a5a69
-  1.6.10: 14f31a2a5a69
-  1.7.13: 14f31a2a5a69
-  1.8.16: 14f31a2a5a69
-  1.9.11: 14f31a2a5a69
-  2.0.3: 14f31a2a5a69
+  1.0.11: 3c3bde33cc1c
+  1.1.18: 3c3bde33cc1c
+  1.2.9: 3c3bde33cc1c
+  1.3.9: 3c3bde33cc1c
+  1.4.10: 3c3bde33cc1c
+  1.5.9: 3c3bde33cc1c
+  1.6.10: 3c3bde33cc1c
+  1.7.13: 3c3bde33cc1c
+  1.8.16: 3c3bde33cc1c
+  1.9.11: 3c3bde33cc1c
+  2.0.3: 3c3bde33cc1c
 proven:
   0.49.8:
     consul: 1.13.9

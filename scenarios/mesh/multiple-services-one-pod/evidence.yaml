@@ -1,17 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
 checked:
-  0.49.8: 5b6b96bd3178
-  1.0.11: 5b6b96bd3178
-  1.1.18: 5b6b96bd3178
-  1.2.9: 5b6b96bd3178
-  1.3.9: 5b6b96bd3178
-  1.4.10: 5b6b96bd3178
-  1.5.9: 5b6b96bd3178
-  1.6.10: 5b6b96bd3178
-  1.7.13: 5b6b96bd3178
-  1.8.16: 5b6b96bd3178
-  1.9.11: 5b6b96bd3178
-  2.0.3: 5b6b96bd3178
+  0.49.8: 2b9ea6b909f4
+  1.0.11: 02d1ac603abd
+  1.1.18: 02d1ac603abd
+  1.2.9: 02d1ac603abd
+  1.3.9: 02d1ac603abd
+  1.4.10: 02d1ac603abd
+  1.5.9: 02d1ac603abd
+  1.6.10: 02d1ac603abd
+  1.7.13: 02d1ac603abd
+  1.8.16: 02d1ac603abd
+  1.9.11: 02d1ac603abd
+  2.0.3: 02d1ac603abd
 proven:
   0.49.8:
     consul: 1.13.9

@@ -1,17 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
 checked:
   0.49.8: ef234b4f8363
-  1.0.11: d60fb4a40560
-  1.1.18: d60fb4a40560
-  1.2.9: d60fb4a40560
-  1.3.9: d60fb4a40560
-  1.4.10: d60fb4a40560
-  1.5.9: d60fb4a40560
-  1.6.10: d60fb4a40560
-  1.7.13: d60fb4a40560
-  1.8.16: d60fb4a40560
-  1.9.11: d60fb4a40560
-  2.0.3: d60fb4a40560
+  1.0.11: 4ee55fbffd29
+  1.1.18: 4ee55fbffd29
+  1.2.9: 4ee55fbffd29
+  1.3.9: 4ee55fbffd29
+  1.4.10: 4ee55fbffd29
+  1.5.9: 4ee55fbffd29
+  1.6.10: 4ee55fbffd29
+  1.7.13: 4ee55fbffd29
+  1.8.16: 4ee55fbffd29
+  1.9.11: 4ee55fbffd29
+  2.0.3: 4ee55fbffd29
 proven:
   0.49.8:
     consul: 1.13.9

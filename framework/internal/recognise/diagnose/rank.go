@@ -70,10 +70,12 @@ type candidate struct {
 	best  weight
 	// own counts the signatures seen that no other match shares, and missing those that a run sees and the input lacks.
 	own, missing int
+	// doubted counts its signatures for which the input shows a sign of another cause.
+	doubted int
 }
 
 func (c *candidate) compare(other *candidate) int {
-	return cmp.Or(cmp.Compare(other.best, c.best), cmp.Compare(other.own, c.own), cmp.Compare(c.missing, other.missing))
+	return cmp.Or(cmp.Compare(other.best, c.best), cmp.Compare(other.own, c.own), cmp.Compare(c.doubted, other.doubted), cmp.Compare(c.missing, other.missing))
 }
 
 // risk is 1 if the first thing to try destroys data.
@@ -201,6 +203,9 @@ func (a *analysis) weighAgainstOthers(c *candidate, weights map[*tally]weight) {
 		}
 		if c.best = max(c.best, w); !shared {
 			c.own++
+		}
+		if isSet(t.doubt) {
+			c.doubted++
 		}
 		lines = a.now[t].show(lines)
 	}

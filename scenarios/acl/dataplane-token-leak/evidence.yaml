@@ -1,0 +1,24 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.0.11: dbc9c2cb8335
+  1.1.18: dbc9c2cb8335
+  1.2.9: dbc9c2cb8335
+  1.3.9: dbc9c2cb8335
+  1.4.10: dbc9c2cb8335
+  1.5.9: dbc9c2cb8335
+  1.6.10: dbc9c2cb8335
+  1.7.13: dbc9c2cb8335
+  1.8.16: dbc9c2cb8335
+  1.9.11: dbc9c2cb8335
+  2.0.3: dbc9c2cb8335
+proven:
+  1.1.4:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 916a20ddfd11
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

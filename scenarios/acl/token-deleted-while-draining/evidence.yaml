@@ -1,0 +1,42 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.0.11: 1f07e9ad3747
+  1.1.18: 9a4e4d62eb2d
+  1.2.9: 9a4e4d62eb2d
+  1.3.9: 9a4e4d62eb2d
+  1.4.10: 9a4e4d62eb2d
+  1.5.9: 9a4e4d62eb2d
+  1.6.10: 9a4e4d62eb2d
+  1.7.13: 9a4e4d62eb2d
+  1.8.16: 9a4e4d62eb2d
+  1.9.11: 9a4e4d62eb2d
+  2.0.3: 9a4e4d62eb2d
+proven:
+  1.4.0:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 5beae0769930
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  1.4.1:
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 9a4e4d62eb2d
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  2.0.3:
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 9a4e4d62eb2d
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

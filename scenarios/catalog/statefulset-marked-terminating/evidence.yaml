@@ -1,0 +1,33 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.0.11: 83de3f122ab2
+  1.1.18: 3c3f759f91e3
+  1.2.9: 3c3f759f91e3
+  1.3.9: 83de3f122ab2
+  1.4.10: 83de3f122ab2
+  1.5.9: 83de3f122ab2
+  1.6.10: 83de3f122ab2
+  1.7.13: 83de3f122ab2
+  1.8.16: 83de3f122ab2
+  1.9.11: 83de3f122ab2
+  2.0.3: 83de3f122ab2
+proven:
+  1.4.3:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: e88bd605a129
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  1.4.4:
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 83de3f122ab2
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

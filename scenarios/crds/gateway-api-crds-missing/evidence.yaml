@@ -1,0 +1,20 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.2.9: 8a48c9e51c5f
+  1.3.9: 8a48c9e51c5f
+  1.4.10: 8a48c9e51c5f
+  1.5.9: 8a48c9e51c5f
+  1.6.10: 8a48c9e51c5f
+  1.7.13: 8a48c9e51c5f
+  1.9.11: 8a48c9e51c5f
+proven:
+  1.4.5:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 8a48c9e51c5f
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

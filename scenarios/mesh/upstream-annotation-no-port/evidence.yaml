@@ -1,0 +1,14 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  2.0.3: 2d6e12cead9e
+proven:
+  2.0.3:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 2d6e12cead9e
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

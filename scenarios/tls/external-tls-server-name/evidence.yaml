@@ -1,0 +1,23 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.1.18: 102a706892c4
+  1.2.9: 102a706892c4
+  1.3.9: 102a706892c4
+  1.4.10: 102a706892c4
+  1.5.9: 102a706892c4
+  1.6.10: 102a706892c4
+  1.7.13: 102a706892c4
+  1.8.16: 102a706892c4
+  1.9.11: 102a706892c4
+  2.0.3: 102a706892c4
+proven:
+  2.0.3:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 102a706892c4
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
