@@ -17,11 +17,19 @@ import (
 
 const madeUpToken = "3f1c9a52-7be4-4d08-9c66-0a5de2b7f143"
 
-// brokenCluster serves a cluster whose server cannot write its data, and returns a kubeconfig for it. Any request that is not
-// a plain read fails the test.
+// brokenCluster serves a cluster whose server cannot write its data.
 func brokenCluster(t *testing.T, forbidden func(path string) bool) (kubeconfig string) {
 	t.Helper()
-	server := strings.Replace(serverPod(false), `"phase":"Running"`, `"containerStatuses":[{"name":"consul","state":{"running":{}}}]`, 1)
+	return clusterWithServer(t, `"state":{"running":{}}`, forbidden, func(bool) string {
+		return "open /consul/data/node-id: permission denied token=" + madeUpToken + "\n"
+	})
+}
+
+// clusterWithServer serves a cluster with one server, whose container has the given status and log, and returns a kubeconfig for
+// it. Any request that is not a plain read fails the test.
+func clusterWithServer(t *testing.T, status string, forbidden func(path string) bool, log func(previous bool) string) (kubeconfig string) {
+	t.Helper()
+	server := strings.Replace(serverPod(false), `"phase":"Running"`, `"containerStatuses":[{"name":"consul",`+status+`}]`, 1)
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet || r.URL.Query().Has("watch") {
 			t.Errorf("the cluster was sent %s %s", r.Method, r.URL)
@@ -31,7 +39,7 @@ func brokenCluster(t *testing.T, forbidden func(path string) bool) (kubeconfig s
 		case forbidden(r.URL.Path):
 			http.Error(w, "forbidden", http.StatusForbidden)
 		case resource == "log" && r.URL.Query().Has("tailLines") && r.URL.Query().Has("limitBytes"):
-			_, _ = fmt.Fprintln(w, "open /consul/data/node-id: permission denied token="+madeUpToken)
+			_, _ = fmt.Fprint(w, log(r.URL.Query().Get("previous") == "true"))
 		case resource == "pods":
 			_, _ = fmt.Fprint(w, listOf("Pod", server))
 		case resource == "secrets":
@@ -40,14 +48,8 @@ func brokenCluster(t *testing.T, forbidden func(path string) bool) (kubeconfig s
 			_, _ = fmt.Fprint(w, listOf("Other"))
 		}
 	}))
-	return kubeconfigFor(t, api)
-}
-
-// kubeconfigFor also closes the server when the test ends.
-func kubeconfigFor(t *testing.T, api *httptest.Server) string {
-	t.Helper()
 	t.Cleanup(api.Close)
-	kubeconfig := filepath.Join(t.TempDir(), "config")
+	kubeconfig = filepath.Join(t.TempDir(), "config")
 	text := fmt.Sprintf("{apiVersion: v1, kind: Config, current-context: staging, clusters: [{name: c, cluster: {server: %q}}], "+
 		"contexts: [{name: staging, context: {cluster: c}}]}", api.URL)
 	if err := os.WriteFile(kubeconfig, []byte(text), 0o600); err != nil {
@@ -90,21 +92,12 @@ func TestWhatMayNotBeReadIsNamedAndTheRestIsDiagnosed(t *testing.T) {
 }
 
 func TestACrashIsReadEvenIfItsContainerRestartsMeanwhile(t *testing.T) {
-	crashed := strings.Replace(serverPod(false), `"phase":"Running"`,
-		`"containerStatuses":[{"name":"consul","state":{"waiting":{}},"lastState":{"terminated":{"exitCode":1}}}]`, 1)
-	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		switch resource := path.Base(r.URL.Path); {
-		case resource == "log" && r.URL.Query().Get("previous") == "true":
-			_, _ = fmt.Fprintln(w, "open /consul/data/node-id: permission denied")
-		case resource == "log": // the new run has logged nothing yet
-		case resource == "pods":
-			_, _ = fmt.Fprint(w, listOf("Pod", crashed))
-		case resource == "secrets":
-			_, _ = fmt.Fprint(w, listOf("Secret"))
-		default:
-			_, _ = fmt.Fprint(w, listOf("Other"))
+	const crashed = `"state":{"waiting":{}},"lastState":{"terminated":{"exitCode":1}}`
+	kubeconfig := clusterWithServer(t, crashed, func(string) bool { return false }, func(previous bool) string {
+		if previous {
+			return "open /consul/data/node-id: permission denied\n"
 		}
-	}))
-	says(t, "diagnose --cluster --kubeconfig "+kubeconfigFor(t, api), result.ExitOK, "1. data-dir-permission (likely)")
+		return "" // the new run has logged nothing yet
+	})
+	says(t, "diagnose --cluster --kubeconfig "+kubeconfig, result.ExitOK, "1. data-dir-permission (likely)")
 }

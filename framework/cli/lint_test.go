@@ -128,11 +128,11 @@ func TestLintWarnsOfADefectOnlyInItsRanges(t *testing.T) {
 		"1.2.9": false, "1.3.0": true, "1.3.7": true, "1.3.8": false, "1.4.4": true, "1.4.5": false, "1.5.1": true, "1.5.3": false,
 	} {
 		writeFiles(t, map[string]string{
-			"chart/Chart.yaml":  "{apiVersion: v2, name: consul, version: " + version + "}",
+			"chart/Chart.yaml": "{apiVersion: v2, name: consul, version: " + version + "}",
 			"chart/values.yaml": `
 global: {image: consul, tls: {enabled: false}, acls: {manageSystemACLs: false}}
 connectInject: {enabled: true, apiGateway: {manageExternalCRDs: true, manageNonStandardCRDs: false}, sidecarProxy: {lifecycle: {defaultEnabled: false}}}`,
-			"mine.yaml":         "connectInject: {apiGateway: {manageExternalCRDs: false, manageNonStandardCRDs: true}}",
+			"mine.yaml": "connectInject: {apiGateway: {manageExternalCRDs: false, manageNonStandardCRDs: true}}",
 		})
 		if affected {
 			says(t, "lint -f mine.yaml --chart chart", result.ExitClaim, "tcproute-crd-not-rendered")

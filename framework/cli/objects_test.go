@@ -98,7 +98,7 @@ func TestALineThatNamesAnotherCauseOutweighsASharedOne(t *testing.T) {
 	for shared, other := range map[string]string{
 		"0/2 nodes are available: 1 node(s) didn't match pod anti-affinity rules":                           ", 1 node(s) had volume node affinity conflict.",
 		strings.Repeat(`unable to login: auth method "consul-k8s-component-auth-method" not found`+"\n", 3): "found no secret of type 'kubernetes.io/service-account-token'",
-		`failed calling webhook "mutate-mesh.consul.hashicorp.com"`:                                         ": x509: certificate has expired",
+		`failed calling webhook "mutate-mesh.consul.hashicorp.com"`:                                         ": x509: certificate is valid for old.svc, not new.svc",
 	} {
 		alone, both := diagnosisOf(t, failures, strings.NewReader(shared)), diagnosisOf(t, failures, strings.NewReader(shared+other))
 		if len(alone.Matches) != 1 || len(both.Matches) != 0 {

@@ -17,7 +17,7 @@ proven:
     consul: 1.13.9
     date: "2026-12-27"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
-    fingerprint: 0ed6492fee55
+    fingerprint: 567d7041997b
     kubernetes: 1.34.3
     substituted:
       consul: standin/consul:1.13.9

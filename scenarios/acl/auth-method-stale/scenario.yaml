@@ -72,7 +72,6 @@ healthy:
   - pod: {pods: app=web, condition: Initialized}
 
 detect:
-  - log: {pods: component=server, signature: reviewer-refused}
   - anyOf:
       - log: {pods: "*:consul.hashicorp.com/connect-inject-status=injected", signature: unauthenticated}
       - log: {pods: component=connect-injector, signature: unauthenticated}
@@ -82,13 +81,13 @@ signatures:
     match: 'failed to validate login.*error="?Unauthorized'
     strength: strong
     message: 'failed to validate login: error=Unauthorized'
-    # The servers log nothing when it ends. Where the input has the pods' logs too, the detector decides.
+    # The servers log nothing when it ends. Where the input has the pods' logs too, those decide.
     unless: 'ACL auth method login succeeded'
-  # The servers give this answer for any review that fails.
+  # For a review that fails in another way, the servers give the same code and another description.
   unauthenticated:
-    match: 'ACL auth method login failed.*code = Unauthenticated'
-    strength: weak
-    message: 'ACL auth method login failed: rpc error: code = Unauthenticated'
+    match: 'ACL auth method login failed.*code = Unauthenticated desc = Unauthorized'
+    strength: strong
+    message: 'ACL auth method login failed: rpc error: code = Unauthenticated desc = Unauthorized'
     over: 'ACL auth method login succeeded'
   login-not-reviewed:
     match: 'Error logging in.*Unauthorized'

@@ -10,6 +10,16 @@ checked:
   1.9.11: 857cd3b552e7
   2.0.3: 6ef9e4862cbb
 proven:
+  1.4.5:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 857cd3b552e7
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
   2.0.3:
     asPrinted: true
     consul: 1.13.9

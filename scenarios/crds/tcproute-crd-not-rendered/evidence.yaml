@@ -18,3 +18,12 @@ proven:
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  1.4.5:
+    consul: 1.13.9
+    date: "2026-12-27"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: af6ef7583872
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -70,8 +70,9 @@ remedies:
   - name: Run a Helm upgrade, and have the servers reload
     claim: fix
     why: |
-      It holds for the certificate that the chart issues, and not for one from `server.serverCert` or Vault. Do not restart the
-      servers one by one: the first could not connect to those that still have the old certificate. The injector is restarted to spare its back-off.
+      It holds for the certificate that the chart issues, and not for one from `server.serverCert` or Vault. The Secret is renewed
+      first, so go on even if Helm then times out. Do not restart the servers one by one: the first could not connect to those that
+      still have the old certificate. The injector is restarted to spare its back-off.
     do:
       - helm: {}
       - instruction: Wait until `/consul/tls/server/tls.crt` has changed in every server's pod, which takes up to two minutes.
