@@ -1,4 +1,16 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.0.11: de546c381a3e
+  1.1.18: de546c381a3e
+  1.2.9: de546c381a3e
+  1.3.9: de546c381a3e
+  1.4.10: de546c381a3e
+  1.5.9: de546c381a3e
+  1.6.10: de546c381a3e
+  1.7.13: de546c381a3e
+  1.8.16: de546c381a3e
+  1.9.11: de546c381a3e
+  2.0.3: de546c381a3e
 proven:
   1.1.3:
     asPrinted: true
