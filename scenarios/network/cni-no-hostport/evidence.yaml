@@ -3,10 +3,15 @@ checked:
   0.49.8: d9c3669781d1
 proven:
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-25"
-    fingerprint: release-92d0bcd
+    date: "2026-12-27"
+    envoy: standin/envoy:1.36.2
+    fingerprint: d9c3669781d1
     kubernetes: 1.34.3
+    substituted:
+      consul: repro-consul:1.13.9
+      envoy: standin/envoy:1.36.2
   minimal:
     consul: 1.13.9
     date: "2026-12-26"
