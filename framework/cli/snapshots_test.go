@@ -53,6 +53,9 @@ func TestSnapshotsAreDiagnosed(t *testing.T) {
 				}
 				return
 			}
+			if len(report.Matches) == 0 && slices.ContainsFunc(report.Risks, func(risk diagnose.Risk) bool { return risk.Scenario == s.ID }) {
+				return // Only the application's own log shows the failure.
+			}
 			own := matchOf(report, s.ID)
 			if own == nil || own.Rank != 1 || own.Detected != (len(s.Detect) > 0) {
 				t.Fatalf("the scenario is not first, or its detector did not pass: have%s", listMatches(report))

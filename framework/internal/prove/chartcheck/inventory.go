@@ -98,8 +98,10 @@ func claims(set *unstructured.Unstructured) []unstructured.Unstructured {
 func ownInventory(plan *step.Plan) inventory {
 	inv := inventory{{labspec.DefaultTarget.Namespace, "Service", "kubernetes", nil}, {labspec.DefaultTarget.Namespace, "ServiceAccount", "default", nil}}
 	for _, app := range plan.Apps {
-		for _, kind := range []string{"Pod", "ReplicaSet", "Deployment", "Service", "Endpoints", "ServiceAccount"} {
-			inv = append(inv, item{labspec.DefaultTarget.Namespace, kind, "((app))", labels.Set{"app": app}})
+		for _, kind := range []string{"Pod", "ReplicaSet", "Deployment", "StatefulSet", "Job", "Service", "Endpoints", "ServiceAccount"} {
+			for _, name := range []string{"((app))", "((app:" + app + "))", app} {
+				inv = append(inv, item{labspec.DefaultTarget.Namespace, kind, name, labels.Set{"app": app}})
+			}
 		}
 	}
 	for _, name := range plan.Secrets {

@@ -165,9 +165,12 @@ var routine = []string{
 
 // relevantObjects keeps to the namespaces that have something to do with Consul, and leaves out the releases that were not chosen.
 func (c *collector) relevantObjects() (kept []*snapshot.Object) {
-	namespaces := map[string]bool{"": true}
+	namespaces, configuresConsul := map[string]bool{"": true}, map[string]bool{}
+	for _, l := range c.lists {
+		configuresConsul[l.kind] = l.Group == "consul.hashicorp.com"
+	}
 	for _, o := range c.objects.All {
-		if o.Component() != snapshot.Other || o.Event != nil && strings.Contains(o.Event.Message, "consul") {
+		if o.Component() != snapshot.Other || configuresConsul[o.Kind] || o.Event != nil && strings.Contains(o.Event.Message, "consul") {
 			namespaces[o.Namespace] = true
 		}
 	}

@@ -40,7 +40,7 @@ func KindsOf(catalog scenario.Catalog) (kinds []string) {
 func failureOf(s *scenario.Scenario, chart, command string) Failure {
 	failure := Failure{
 		ID: s.ID, Title: s.Title, Cause: strings.TrimSpace(s.Cause), Words: s.Words(), Signatures: s.Signatures, Detect: s.Detect,
-		Charts: s.OccursOn(), Proven: s.Proven(), Reproduce: command + " --scenario " + s.ID,
+		Detected: Confidence(s.Detected), Charts: s.OccursOn(), Proven: s.Proven(), Reproduce: command + " --scenario " + s.ID,
 	}
 	if chart != "" && s.Expects(chart) == result.Reproduced {
 		failure.Reproduce += " --chart " + chart

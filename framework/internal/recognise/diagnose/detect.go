@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -54,8 +55,11 @@ func (a *analysis) detect(ctx context.Context, index int, failure Failure, in in
 			all = step.Finding{Detail: "a line names another cause for the signature " + use.Value}
 		}
 	}
-	return detection{Finding: all, contradicted: states.Failed() && !objects.Partial}
+	return detection{Finding: all, contradicted: failure.detectorDecides() && states.Failed() && !objects.Partial}
 }
+
+// detectorDecides is false of a detector that sees only a circumstance of the failure. That proves nothing either way.
+func (f Failure) detectorDecides() bool { return cmp.Or(f.Detected, Likely) == Likely }
 
 // inputReader offers the input to checks.
 type inputReader struct {

@@ -34,7 +34,9 @@ type Failure struct {
 	Confirm    string
 	Signatures map[string]signature.Signature
 	Detect     step.Detector
-	Remedies   []Remedy
+	// Detected is what a passing detector shows. Empty means Likely.
+	Detected Confidence
+	Remedies []Remedy
 	// Charts are those on which the failure can occur, and Proven those on which a run has shown it.
 	Charts labspec.Charts
 	Proven []string

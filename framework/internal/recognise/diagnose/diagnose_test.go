@@ -203,7 +203,7 @@ kubectl delete pvc data
 
 Chart 0.49.4, from --chart.
 `
-	if have := out.String(); !strings.HasPrefix(have, "These lines have more than one cause") || !strings.HasSuffix(have, want) {
+	if have := out.String(); !strings.HasPrefix(have, "What was seen can have other causes") || !strings.HasSuffix(have, want) {
 		t.Errorf("have\n%s\nwant it to end in\n%s", have, want)
 	}
 

@@ -26,6 +26,10 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	for _, near := range r.Nearest {
 		p.paragraph("It may be worth reading `%s`: %s.", near.Scenario, near.Title)
 	}
+	if risks := r.riskLines(); risks != "" {
+		p.paragraph("## " + risksHeading)
+		p.block("text", risks)
+	}
 	if past := r.pastLines(); past != "" {
 		p.paragraph("## Seen, and over")
 		p.block("text", past)

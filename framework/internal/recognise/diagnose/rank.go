@@ -21,7 +21,7 @@ type weight int
 const (
 	nothing    weight = iota
 	hint              // a weak line, or a strong one that is in doubt
-	suspicion         // a strong line that lacks its context, or that is another failure's too
+	suspicion         // a strong line that lacks its context, or that is another failure's too; or a detector that does not decide
 	proof             // a strong line in its context
 	detectedBy        // the failure's detector passed
 )
@@ -78,8 +78,8 @@ func (c *candidate) compare(other *candidate) int {
 	return cmp.Or(cmp.Compare(other.best, c.best), cmp.Compare(other.own, c.own), cmp.Compare(c.doubted, other.doubted), cmp.Compare(c.missing, other.missing))
 }
 
-// risk is 1 if the first thing to try destroys data.
-func (c *candidate) risk() int {
+// harm is 1 if the first thing to try destroys data.
+func (c *candidate) harm() int {
 	if i := slices.IndexFunc(c.Remedies, func(r Remedy) bool { return r.Claim.Helps() }); i >= 0 && c.Remedies[i].Warning != "" {
 		return 1
 	}
@@ -107,7 +107,7 @@ func (a *analysis) rank(ctx context.Context, report *Report) error {
 		return c.best == hint && c.own == 0 && slices.ContainsFunc(c.SharedWith, func(id string) bool { return likely[id] })
 	})
 	slices.SortFunc(candidates, func(a, b *candidate) int {
-		return cmp.Or(a.compare(b), cmp.Compare(a.risk(), b.risk()), cmp.Compare(a.Scenario, b.Scenario))
+		return cmp.Or(a.compare(b), cmp.Compare(a.harm(), b.harm()), cmp.Compare(a.Scenario, b.Scenario))
 	})
 	for i, c := range candidates {
 		if c.Rank = i + 1; i > 0 && c.compare(candidates[i-1]) == 0 {
@@ -152,7 +152,10 @@ func (a *analysis) consider(ctx context.Context, index int, weights map[*tally]w
 			Remedies: failure.Remedies, Proven: failure.Proven, Reproduce: failure.Reproduce, Release: in.Release, Namespace: in.Namespace,
 		}}
 		if found.Status == step.Pass {
-			c.best, c.Detected, c.Evidence, score = detectedBy, true, a.stateEvidence(found.Finding), 2
+			c.best, c.Detected, c.Evidence, score = suspicion, true, a.stateEvidence(found.Finding), 2
+			if failure.detectorDecides() {
+				c.best = detectedBy
+			}
 		} else if len(a.installations) > 1 && a.owns(in, index) {
 			score = 1
 		}
@@ -168,7 +171,10 @@ func (a *analysis) consider(ctx context.Context, index int, weights map[*tally]w
 	case chosen == nil, !chosen.Detected && (best == nothing || contradicted && best == hint):
 		limit(nothing)
 		return nil, nil
-	case chosen.Detected:
+	case best == nothing && a.failures[index].Detected == atRisk:
+		report.Risks = append(report.Risks, Risk{Scenario: chosen.Scenario, Title: chosen.Title, Evidence: chosen.Evidence})
+		return nil, nil
+	case chosen.best == detectedBy:
 		// The detector has settled what the conditions of its signatures can only guess at.
 		for _, t := range a.tallies.all {
 			if t.failure == index && a.now[t].count > 0 {

@@ -11,6 +11,8 @@ const (
 	Likely Confidence = "likely"
 	// Possible is any other match.
 	Possible Confidence = "possible"
+	// atRisk is no match: many working clusters have what the detector saw.
+	atRisk Confidence = "risk"
 )
 
 // Report is the answer. Its JSON form is a contract: fields are added, never changed.
@@ -20,6 +22,8 @@ type Report struct {
 	Matches []Match `json:"matches"`
 	// Past holds those whose lines the input shows to be over.
 	Past []Past `json:"past"`
+	// Risks are failures that leave no trace in a cluster, and whose cause its objects show. Nothing says that they happen.
+	Risks []Risk `json:"risks,omitempty"`
 	// Leads are the current errors that no match explains, and Nearest the failures that resemble them. Both are empty if a match is likely.
 	Leads   []Lead `json:"leads"`
 	Nearest []Near `json:"nearest,omitempty"`
@@ -68,6 +72,13 @@ type Past struct {
 	Title    string `json:"title"`
 	// Why says what has overtaken the lines.
 	Why      string     `json:"why"`
+	Evidence []Evidence `json:"evidence"`
+}
+
+// Risk is a failure to which the cluster is open.
+type Risk struct {
+	Scenario string     `json:"scenario"`
+	Title    string     `json:"title"`
 	Evidence []Evidence `json:"evidence"`
 }
 

@@ -28,6 +28,10 @@ func (r *Report) WriteText(w io.Writer) error {
 		}
 		p.line(0, "")
 	}
+	if risks := r.riskLines(); risks != "" {
+		p.line(0, risksHeading)
+		p.line(2, "%s", risks)
+	}
 	if past := r.pastLines(); past != "" {
 		p.line(0, "Seen, and over")
 		p.line(2, "%s", past)
@@ -47,9 +51,22 @@ func (r *Report) headline() string {
 		return "No known failure matches. The cause may be another, or its lines may be elsewhere:\n" +
 			"try `reproduce diagnose --cluster`, or the output of `kubectl cluster-info dump --all-namespaces`."
 	case r.Matches[0].Confidence != Likely:
-		return "These lines have more than one cause. Confirm a match before you apply its fix."
+		return "What was seen can have other causes. Confirm a match before you apply its fix."
 	}
 	return ""
+}
+
+const risksHeading = "Settings that can make calls fail, with no sign in the cluster"
+
+func (r *Report) riskLines() string {
+	var text strings.Builder
+	for _, risk := range r.Risks {
+		fmt.Fprintf(&text, "%s: %s\n", risk.Scenario, risk.Title)
+		for _, e := range risk.Evidence {
+			fmt.Fprintf(&text, "  %s\n", e.Text)
+		}
+	}
+	return text.String()
 }
 
 // pastLines gives each line that is over once, however many failures share it.

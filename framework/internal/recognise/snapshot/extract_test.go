@@ -56,7 +56,11 @@ metadata:
   labels: {data: kept}
   annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2, consul.hashicorp.com/original-pod: hunter2}
 spec:
-  containers: [{name: c, env: [{name: P, value: hunter2}], command: [hunter2], args: [hunter2]}]
+  containers:
+    - {name: c, env: [{name: P, value: hunter2}], command: [hunter2], args: [hunter2], livenessProbe: {exec: {command: [hunter2]}}}
+    - name: d
+      args: [-token=hunter2, -shutdown-grace-period-seconds=30]
+      readinessProbe: {httpGet: {path: "/health?key=hunter2", port: 20400, httpHeaders: [{name: Key, value: hunter2}]}}
 ---
 kind: Secret
 metadata: {name: b}
@@ -65,6 +69,9 @@ stringData: {key: hunter2}
 `)))
 	if len(s.All) != 2 || s.All[0].Labels()["data"] != "kept" {
 		t.Fatalf("have %+v", s.All)
+	}
+	if kept := `{"args":["-shutdown-grace-period-seconds=30"],"name":"d","readinessProbe":{"httpGet":{"path":"/health?","port":20400}}}`; !strings.Contains(string(s.All[0].JSON()), kept) {
+		t.Errorf("detectors need %s; have %s", kept, s.All[0].JSON())
 	}
 	for _, o := range s.All {
 		if strings.Contains(string(o.JSON()), "hunter2") {

@@ -1,21 +1,25 @@
 package snapshot
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // dropped are the fields, at any depth, that can hold secrets or that only take room.
 var dropped = []string{
-	"data", "stringData", "binaryData", "env", "envFrom", "command", "args", "lifecycle",
-	"livenessProbe", "readinessProbe", "startupProbe", "volumes", "volumeMounts", "volumeClaimTemplates",
+	"data", "stringData", "binaryData", "env", "envFrom", "command", "lifecycle", "volumes", "volumeMounts", "volumeClaimTemplates",
 	"managedFields", "resourceVersion", "generateName", "securityContext", "tolerations", "affinity", "images",
 	"imageID", "containerID", "imagePullPolicy", "terminationMessagePath", "terminationMessagePolicy", "allocatedResources", "user",
 	"lastProbeTime", "podIPs", "hostIPs", "schedulerName", "preemptionPolicy", "enableServiceLinks", "serviceAccount",
 	"reportingInstance", "reportingComponent", "strategy", "updateStrategy", "blockOwnerDeletion", "observedGeneration",
 	"openAPIV3Schema", "additionalPrinterColumns",
 }
+
+// keptFlag is the one argument that stays, the sidecar's grace period. Others can hold secrets.
+var keptFlag = regexp.MustCompile(`^-shutdown-grace-period-seconds=\d+$`)
 
 // eventFields gives the names that events.k8s.io has for the fields of a core Event.
 var eventFields = map[string]string{"regarding": "involvedObject", "note": "message", "deprecatedLastTimestamp": "lastTimestamp", "deprecatedCount": "count"}
@@ -51,6 +55,16 @@ func trim(value any) {
 				maps.DeleteFunc(nested, func(name string, _ any) bool {
 					return !strings.HasPrefix(name, "consul.hashicorp.com/") || strings.HasSuffix(name, "/original-pod")
 				})
+			case key == "args":
+				args, _ := field.([]any)
+				args = slices.DeleteFunc(args, func(arg any) bool { return !keptFlag.MatchString(fmt.Sprint(arg)) })
+				if value[key] = args; len(args) == 0 {
+					delete(value, key)
+				}
+			case strings.HasSuffix(key, "Probe"):
+				if value[key] = probeTarget(nested); nested["httpGet"] == nil {
+					delete(value, key)
+				}
 			case key == "template":
 				delete(nested, "spec") // the pods show it
 				fallthrough
@@ -59,4 +73,14 @@ func trim(value any) {
 			}
 		}
 	}
+}
+
+// probeTarget keeps of a probe where it sends its HTTP request. A query can hold a secret, so only its question mark stays.
+func probeTarget(probe map[string]any) map[string]any {
+	request, _ := probe["httpGet"].(map[string]any)
+	maps.DeleteFunc(request, func(key string, _ any) bool { return !slices.Contains([]string{"path", "port", "scheme"}, key) })
+	if path, _ := request["path"].(string); strings.Contains(path, "?") {
+		request["path"] = path[:strings.Index(path, "?")+1]
+	}
+	return map[string]any{"httpGet": request}
 }

@@ -106,6 +106,9 @@ func (d *decoder) crossCheck(s *Scenario) {
 	if s.Nature == "analogue" && s.Caveat == "" {
 		d.problems.add(s.At, "an analogue needs a caveat that says what it stands for")
 	}
+	if s.Detected != "" && len(s.Detect) == 0 {
+		d.problems.add(s.At, "detected goes with detect")
+	}
 	for _, use := range s.Detect.Plan(s.Target).Signatures {
 		if s.Signatures[use.Value].Strength == signature.None {
 			d.problems.add(use.At, "diagnosis passes over signature %q, whose strength is none, so detect cannot use it", use.Value)

@@ -16,7 +16,7 @@ const (
 
 // Signature is one kind of message.
 type Signature struct {
-	Like     string   `yaml:"like" enum:"never-registered,no-leader,udp-probes-failed" help:"A message that several failures have. It supplies every key that is not given here, the required ones too."`
+	Like     string   `yaml:"like" enum:"call-closed,call-refused,never-registered,no-leader,udp-probes-failed" help:"A message that several failures have. It supplies every key that is not given here, the required ones too."`
 	Match    string   `yaml:"match" check:"required,regexp" help:"A regular expression (RE2) for one line."`
 	Strength Strength `yaml:"strength" check:"required" enum:"strong,weak,none" help:"strong if the line has no other common cause, else weak. Only a strong line makes a diagnosis likely. none is for a line that only a check uses, and that is no sign of this failure."`
 	Message  string   `yaml:"message" check:"required" help:"The words that a person would search for. They head the entry in the index."`

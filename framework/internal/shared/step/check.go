@@ -21,6 +21,7 @@ type Check struct {
 	Consul  *Consul      `yaml:"consul"`
 	Event   *Event       `yaml:"event"`
 	Helm    *HelmCheck   `yaml:"helm"`
+	HTTP    *HTTP        `yaml:"http"`
 	Log     *Log         `yaml:"log"`
 	Object  *ObjectCheck `yaml:"object"`
 	Pod     *Pod         `yaml:"pod"`
@@ -102,12 +103,16 @@ func (c Check) Validate() error {
 const lookTimeout = 20 * time.Second
 
 func (c Check) look(ctx context.Context, in scope) Finding {
-	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
-	defer cancel()
-	names, kinds := chosen(c)
 	if c.AnyOf != nil {
 		return c.AnyOf.look(ctx, in)
 	}
+	limit := lookTimeout
+	if c.HTTP != nil {
+		limit += c.HTTP.within()
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	names, kinds := chosen(c)
 	var found Finding
 	if kind, err := expand(ctx, in, kinds[0].(check)); err != nil {
 		found = unknown(err)

@@ -25,7 +25,7 @@ func (d Detector) Validate() error {
 			err = errors.New("when cannot be used, since a dump may not show the chart's version; give the forms under anyOf")
 		case c.AnyOf != nil:
 			err = Detector(*c.AnyOf).Validate()
-		case c.Command != nil, c.Consul != nil, c.Helm != nil, c.Log != nil && c.Log.Host != "":
+		case c.Command != nil, c.Consul != nil, c.Helm != nil, c.HTTP != nil, c.Log != nil && c.Log.Host != "":
 			err = errors.New("only object, pod, event and the log of pods can be used, since they need no lab")
 		case c.Log != nil && (c.Log.Absent || c.Log.Times > DetectorLines):
 			err = fmt.Errorf("a log may have been cut short, so absent cannot be used, nor times above %d", DetectorLines)

@@ -40,6 +40,8 @@ type Subject struct {
 
 	// apps holds the name of each workload's first application.
 	apps map[int]string
+	// deployed holds the name of every application so far.
+	deployed []string
 	// installed holds the owners of pods as Helm last left them.
 	installed []owner
 	// lastHelm is nil until the chart has been installed.

@@ -7,15 +7,16 @@ type Memory struct {
 	ACLsFromUserValues bool
 	Apps               map[int]string
 	LastHelm           *HelmAttempt
+	Deployed           []string
 }
 
 // Memory returns what the subject knows, for a view.
 func (s Subject) Memory(view View) Memory {
-	return Memory{view, s.Seed, s.ACLsFromUserValues, s.apps, s.lastHelm}
+	return Memory{view, s.Seed, s.ACLsFromUserValues, s.apps, s.lastHelm, s.deployed}
 }
 
 // Recalling returns the subject with what another process knew.
 func (s Subject) Recalling(m Memory) Subject {
-	s.Seed, s.ACLsFromUserValues, s.apps, s.lastHelm = m.Seed, m.ACLsFromUserValues, m.Apps, m.LastHelm
+	s.Seed, s.ACLsFromUserValues, s.apps, s.lastHelm, s.deployed = m.Seed, m.ACLsFromUserValues, m.Apps, m.LastHelm, m.Deployed
 	return s
 }

@@ -3,6 +3,7 @@ package step
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,10 +25,29 @@ type MeshApp struct {
 	Inject         string            `yaml:"inject" enum:"true,false,unset" help:"The connect-inject annotation. The default is true."`
 	ServiceAccount string            `yaml:"serviceAccount" help:"The pod's account. The default is one named after the application."`
 	Services       []AppService      `yaml:"services" help:"Its Services. The default is one, named after the application; [] makes none."`
-	Bare           bool              `yaml:"bare" help:"Make a single pod named after the application, in place of a Deployment."`
+	Bare           bool              `yaml:"bare" help:"Make a single pod named after the application, in place of a Deployment. With atStart, it is never restarted."`
 	Annotations    map[string]string `yaml:"annotations" help:"More annotations of the pod."`
 	GracePeriod    time.Duration     `yaml:"gracePeriod" help:"How long a deleted pod has to stop, all of which the application takes. The default is 1s."`
 	Init           string            `yaml:"init" help:"A script, for sh -e, that an init container of the application runs. It comes before those of Consul."`
+	Kind           string            `yaml:"kind" enum:"Deployment,StatefulSet,Job" help:"What makes its one pod. The default is Deployment. A Job is tried once."`
+	Lasting        bool              `yaml:"lasting" help:"It belongs to the lab: its objects are named NAME, and every observation sees it. A later step replaces its pod."`
+	Ports          []int             `yaml:"ports" help:"The ports that the container declares. The default is [8080]."`
+	Readiness      *AppProbe         `yaml:"readiness" help:"The container's readiness probe."`
+	Program        `yaml:",inline"`
+}
+
+// AppProbe is a probe of a MeshApp.
+type AppProbe struct {
+	Path string `yaml:"path" help:"The kubelet gets this path from port 8080."`
+	Run  string `yaml:"run" help:"The kubelet runs this script, for sh -e, in the container."`
+}
+
+// Validate requires one kind of probe.
+func (p *AppProbe) Validate() error {
+	if count(p.Path != "", p.Run != "") != 1 {
+		return errors.New("give exactly one of path and run")
+	}
+	return nil
 }
 
 // AppService is one Service of a MeshApp.
@@ -38,12 +56,26 @@ type AppService struct {
 	Labels      map[string]string `yaml:"labels" help:"The Service's labels."`
 	Annotations map[string]string `yaml:"annotations" help:"The Service's annotations."`
 	Selector    map[string]string `yaml:"selector" help:"In place of the selector that matches the pod."`
+	Type        string            `yaml:"type" enum:"ClusterIP,NodePort,headless" help:"The default is ClusterIP."`
 }
 
 // Help implements Kind.
 func (*MeshApp) Help() string {
-	return "Deploys an application: a ServiceAccount, a Service and a Deployment whose container only sleeps. " +
-		"Each observation has its own, and sees no other. In a remedy's `do`, it updates the one that showed the symptom."
+	return "Deploys an application: a ServiceAccount, a Service and a Deployment whose container sleeps, unless it is given more to do. " +
+		"Each observation has its own, as many as it has names, and sees no others. In a remedy's `do`, it updates the one that showed the symptom."
+}
+
+// Validate refuses keys that contradict each other.
+func (m *MeshApp) Validate() error {
+	switch {
+	case m.Bare && m.Kind != "":
+		return errors.New("give bare or kind, not both")
+	case m.Kind == "Job" && (m.Serves != "" || m.AtStart == ""):
+		return errors.New("a Job needs atStart, after which it ends, and so cannot serve")
+	case slices.ContainsFunc(m.Ports, func(port int) bool { return port < 1 || port > 65535 }):
+		return errors.New("ports go from 1 to 65535")
+	}
+	return m.validate()
 }
 
 func (m *MeshApp) plan(p *Plan, _ Position) { p.Apps = append(p.Apps, m.Name) }
@@ -52,21 +84,27 @@ func (m *MeshApp) do(ctx context.Context, env *Env, in scope) error {
 	if env.workloads == nil {
 		env.workloads, env.apps = map[int][]client.Object{}, map[int]string{}
 	}
-	name := fmt.Sprintf("%s-%d", m.Name, in.Workload)
-	env.apps[in.Workload] = cmp.Or(env.apps[in.Workload], name)
+	name, ofWorkload := m.Name, map[string]string{}
+	if !m.Lasting {
+		name, ofWorkload[workloadLabel] = numbered(m.Name, in.View), strconv.Itoa(in.Workload)
+		env.apps[in.Workload] = cmp.Or(env.apps[in.Workload], name)
+	}
+	env.deployed = append(env.deployed, name)
 
 	pod := m.pod(name, in.Prober.Image())
-	pod.Labels[workloadLabel] = strconv.Itoa(in.Workload)
+	maps.Copy(pod.Labels, ofWorkload)
 	if env.Chart == labspec.Minimal && m.injected() {
 		injectMinimal(&pod.Spec, name, in.Prober.Image(), in.Target)
 		pod.Labels[labspec.InjectedLabel] = "injected"
 	}
 	for _, object := range m.objects(name, pod) {
-		labelled := map[string]string{workloadLabel: pod.Labels[workloadLabel]}
+		labelled := maps.Clone(ofWorkload)
 		maps.Copy(labelled, object.GetLabels())
 		object.SetLabels(labelled)
 		object.SetNamespace(in.Target.Namespace)
-		env.workloads[in.Workload] = append(env.workloads[in.Workload], object)
+		if !m.Lasting {
+			env.workloads[in.Workload] = append(env.workloads[in.Workload], object)
+		}
 		// Just after the injector is ready its webhook can still be unreachable, which is an internal error.
 		var refused error
 		err := env.await(ctx, func() Finding {
@@ -82,73 +120,10 @@ func (m *MeshApp) do(ctx context.Context, env *Env, in scope) error {
 	return nil
 }
 
+// numbered gives the name of an application's objects in one observation.
+func numbered(app string, view View) string { return fmt.Sprintf("%s-%d", app, view.Workload) }
+
 func (m *MeshApp) injected() bool { return cmp.Or(m.Inject, "true") == "true" }
-
-func (m *MeshApp) pod(name, image string) corev1.PodTemplateSpec {
-	pod := corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": m.Name}},
-		Spec: corev1.PodSpec{
-			ServiceAccountName:            cmp.Or(m.ServiceAccount, name),
-			TerminationGracePeriodSeconds: new(int64(max(m.GracePeriod, time.Second).Seconds())),
-			Containers: []corev1.Container{{
-				Name: "app", Image: image, Command: []string{"sleep", "86400"},
-				Ports: []corev1.ContainerPort{{ContainerPort: 8080}},
-			}},
-		},
-	}
-	if m.Init != "" {
-		pod.Spec.InitContainers = []corev1.Container{{Name: "app-init", Image: image, Command: []string{"sh", "-ec", m.Init}}}
-	}
-	pod.Annotations = maps.Clone(m.Annotations)
-	if m.Inject != "unset" {
-		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "consul.hashicorp.com/connect-inject", cmp.Or(m.Inject, "true"))
-	}
-	return pod
-}
-
-func (m *MeshApp) objects(name string, pod corev1.PodTemplateSpec) (objects []client.Object) {
-	core := func(kind string) metav1.TypeMeta { return metav1.TypeMeta{APIVersion: "v1", Kind: kind} }
-	if account := pod.Spec.ServiceAccountName; account != "default" {
-		objects = append(objects, &corev1.ServiceAccount{TypeMeta: core("ServiceAccount"), ObjectMeta: metav1.ObjectMeta{Name: account}})
-	}
-	services := m.Services
-	if services == nil {
-		services = []AppService{{}}
-	}
-	for _, service := range services {
-		if service.Selector == nil {
-			service.Selector = pod.Labels
-		}
-		objects = append(objects, &corev1.Service{
-			TypeMeta:   core("Service"),
-			ObjectMeta: metav1.ObjectMeta{Name: name + service.Suffix, Labels: service.Labels, Annotations: service.Annotations},
-			Spec:       corev1.ServiceSpec{Selector: service.Selector, Ports: []corev1.ServicePort{{Port: 8080}}},
-		})
-	}
-	if m.Bare {
-		pod.Name = name
-		return append(objects, &corev1.Pod{TypeMeta: core("Pod"), ObjectMeta: pod.ObjectMeta, Spec: pod.Spec})
-	}
-	return append(objects, &appsv1.Deployment{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
-		ObjectMeta: metav1.ObjectMeta{Name: name},
-		Spec:       appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: pod.Labels}, Template: pod},
-	})
-}
-
-// injectMinimal does the webhook's work for the minimal chart, which has none. The chart supplies the script.
-func injectMinimal(pod *corev1.PodSpec, service, image string, target labspec.Target) {
-	pod.Volumes = []corev1.Volume{{Name: "scripts", VolumeSource: corev1.VolumeSource{
-		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: target.Prefix + "-scripts"}},
-	}}}
-	pod.InitContainers = append(pod.InitContainers, corev1.Container{
-		Name: "consul-connect-inject-init", Image: image, Command: []string{"sh", "/scripts/connect-init.sh", service},
-		VolumeMounts: []corev1.VolumeMount{{Name: "scripts", MountPath: "/scripts"}},
-		Env: []corev1.EnvVar{{Name: "HOST_IP", ValueFrom: &corev1.EnvVarSource{
-			FieldRef: &corev1.ObjectFieldSelector{FieldPath: "status.hostIP"},
-		}}},
-	})
-}
 
 func (m *MeshApp) instruction(labspec.Target) (words, example string) {
 	var documents []string
@@ -169,7 +144,9 @@ func (e *Env) Retire(ctx context.Context, spared ...View) error {
 			continue
 		}
 		for _, object := range slices.Backward(objects) {
-			if err := client.IgnoreNotFound(e.Mutator.Kube().Delete(ctx, object)); err != nil {
+			// By default a Job leaves its pods behind.
+			err := e.Mutator.Kube().Delete(ctx, object, client.PropagationPolicy(metav1.DeletePropagationBackground))
+			if client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -27,7 +28,8 @@ type Placeholder struct {
 
 // Placeholders lists every kind.
 var Placeholders = []Placeholder{
-	{"app", "", "The name of this observation's meshApp.", "name of the application%s", fillApp, nil},
+	{"app", "", "The name of this observation's first meshApp.", "name of the application%s", fillApp, nil},
+	{"app", "NAME", "The name of the objects of the meshApp NAME, in this observation.", "name of the application %s", fillNamedApp, nil},
 	{"image", "", "The Consul image, which the workers have, or the control plane if there are none.", "Consul image%s",
 		func(_ context.Context, in scope, _ string) (string, error) { return in.Prober.Image(), nil }, nil},
 	{"host", "NAME", "The address of a host.", "address of the machine %s", fillHost, nil},
@@ -161,6 +163,15 @@ func fillApp(_ context.Context, in scope, _ string) (string, error) {
 		return name, nil
 	}
 	return "", mistake{errors.New("no meshApp has run")}
+}
+
+func fillNamedApp(_ context.Context, in scope, app string) (string, error) {
+	for _, name := range []string{numbered(app, in.View), app} {
+		if slices.Contains(in.deployed, name) {
+			return name, nil
+		}
+	}
+	return "", mistake{errors.New("no meshApp of that name has run")}
 }
 
 func fillHost(_ context.Context, in scope, name string) (string, error) {
