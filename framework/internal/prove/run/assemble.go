@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/consul-repro/consul-repro/framework/internal/prove/proof"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/deep"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
@@ -67,6 +68,5 @@ func (p *preparation) assemble(outcome proof.Outcome, started time.Time) *result
 
 // masked hides the secrets that only this run knows, in every text of a value.
 func masked[T any](masker *mask.Masker, value T) T {
-	value, _ = step.MapStrings(value, func(text string) (string, error) { return masker.Text(text), nil })
-	return value
+	return deep.MapStrings(value, masker.Text)
 }

@@ -22,8 +22,6 @@ func (s *Scenario) Plan(chart string, values labspec.Values, remedies bool) *ste
 
 // WithStandIns returns values whose placeholders are replaced by an address, so that a chart can render them.
 func WithStandIns(values labspec.Values) labspec.Values {
-	filled, _ := step.MapStrings(values, func(text string) (string, error) {
-		return step.ReplacePlaceholders(text, func(step.Placeholder, string) (string, error) { return "192.0.2.1", nil })
-	})
+	filled, _ := step.MapPlaceholders(values, func(step.Placeholder, string) (string, error) { return "192.0.2.1", nil })
 	return filled
 }

@@ -30,10 +30,8 @@ func (d Detector) Validate() error {
 		case c.Log != nil && (c.Log.Absent || c.Log.Times > DetectorLines):
 			err = fmt.Errorf("a log may have been cut short, so absent cannot be used, nor times above %d", DetectorLines)
 		default:
-			_, err = MapStrings(c, func(text string) (string, error) {
-				return ReplacePlaceholders(text, func(kind Placeholder, _ string) (string, error) {
-					return "", fmt.Errorf("((%s)) needs a lab", kind.Name)
-				})
+			_, err = MapPlaceholders(c, func(kind Placeholder, _ string) (string, error) {
+				return "", fmt.Errorf("((%s)) needs a lab", kind.Name)
 			})
 		}
 		if err != nil {

@@ -1,12 +1,12 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +14,8 @@ import (
 	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/consul-repro/consul-repro/framework/internal/shared/deep"
 )
 
 // Placeholder is a kind of ((name:argument)), which stands for something known only once the lab runs.
@@ -105,52 +107,18 @@ func spellOut(text string) string {
 
 // expand returns a deep copy of value with its placeholders filled in.
 func expand[T any](ctx context.Context, in scope, value T) (T, error) {
-	return MapStrings(value, func(text string) (string, error) {
-		return ReplacePlaceholders(text, func(kind Placeholder, argument string) (string, error) {
-			return kind.fill(ctx, in, argument)
-		})
-	})
+	return MapPlaceholders(value, func(kind Placeholder, argument string) (string, error) { return kind.fill(ctx, in, argument) })
 }
 
-// MapStrings returns a deep copy of value in which every string, map keys aside, has been through change.
-func MapStrings[T any](value T, change func(string) (string, error)) (T, error) {
+// MapPlaceholders returns a deep copy of value with the placeholders of all its strings replaced, and the first error.
+func MapPlaceholders[T any](value T, replace func(kind Placeholder, argument string) (string, error)) (T, error) {
 	var first error
-	var clone func(from reflect.Value) reflect.Value
-	clone = func(from reflect.Value) reflect.Value {
-		to := reflect.New(from.Type()).Elem()
-		switch kind := from.Kind(); {
-		case from.IsZero():
-		case kind == reflect.String:
-			text, err := change(from.String())
-			if first == nil {
-				first = err
-			}
-			to.SetString(text)
-		case kind == reflect.Pointer:
-			to.Set(clone(from.Elem()).Addr())
-		case kind == reflect.Interface:
-			to.Set(clone(from.Elem()))
-		case kind == reflect.Struct:
-			for i := range from.NumField() {
-				to.Field(i).Set(clone(from.Field(i)))
-			}
-		case kind == reflect.Slice:
-			to.Set(reflect.MakeSlice(from.Type(), from.Len(), from.Len()))
-			for i := range from.Len() {
-				to.Index(i).Set(clone(from.Index(i)))
-			}
-		case kind == reflect.Map:
-			to.Set(reflect.MakeMap(from.Type()))
-			for _, key := range from.MapKeys() {
-				to.SetMapIndex(key, clone(from.MapIndex(key)))
-			}
-		default:
-			to.Set(from)
-		}
-		return to
-	}
-	out := clone(reflect.ValueOf(&value).Elem()).Interface().(T)
-	return out, first
+	value = deep.MapStrings(value, func(text string) string {
+		text, err := ReplacePlaceholders(text, replace)
+		first = cmp.Or(first, err)
+		return text
+	})
+	return value, first
 }
 
 func (s Subject) hidden(secret string) string {

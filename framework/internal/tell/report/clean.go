@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/deep"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 )
 
@@ -17,45 +18,16 @@ func clean(text string) string {
 // oneLine folds each run of white space into one space.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// cleaned returns a deep copy of value with every string cleaned and no nil slice.
-// It walks the type, so a field that is added to a result cannot be forgotten here.
+// cleaned returns a deep copy of value with every string cleaned, and with no nil slice or map, which JSON shows as null.
 func cleaned[T any](value T) T {
-	scrub(reflect.ValueOf(&value).Elem())
-	return value
-}
-
-func scrub(v reflect.Value) {
-	if !v.CanSet() {
-		return
-	}
-	switch v.Kind() {
-	case reflect.String:
-		v.SetString(clean(v.String()))
-	case reflect.Struct:
-		for i := range v.NumField() {
-			scrub(v.Field(i))
+	return deep.Copy(value, func(part reflect.Value) {
+		switch kind := part.Kind(); {
+		case kind == reflect.String:
+			part.SetString(clean(part.String()))
+		case kind == reflect.Slice && part.IsNil():
+			part.Set(reflect.MakeSlice(part.Type(), 0, 0))
+		case kind == reflect.Map && part.IsNil():
+			part.Set(reflect.MakeMap(part.Type()))
 		}
-	case reflect.Slice:
-		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
-		for i := range v.Len() {
-			scrub(v.Index(i))
-		}
-	case reflect.Pointer:
-		if !v.IsNil() {
-			v.Set(scrubbed(v.Elem()).Addr())
-		}
-	case reflect.Map:
-		fresh := reflect.MakeMap(v.Type())
-		for key, value := range v.Seq2() {
-			fresh.SetMapIndex(scrubbed(key), scrubbed(value))
-		}
-		v.Set(fresh)
-	}
-}
-
-func scrubbed(v reflect.Value) reflect.Value {
-	fresh := reflect.New(v.Type()).Elem()
-	fresh.Set(v)
-	scrub(fresh)
-	return fresh
+	})
 }

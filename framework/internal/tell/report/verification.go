@@ -3,14 +3,14 @@ package report
 import (
 	"io"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/deep"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
 
 // Verification writes a look at a kept lab for a person to read.
 func Verification(w io.Writer, v result.Verification) error {
-	v, _ = step.MapStrings(v, func(text string) (string, error) { return mask.Printable(text), nil })
+	v = deep.MapStrings(v, mask.Printable)
 	s, colour := newSheet(w), map[result.State]tone{result.StateHealthy: good, result.StateSymptom: bad, result.StateNeither: warning}
 	s.line(s.paint(neutral, v.Lab), ": ", s.paint(colour[v.State], string(v.State)))
 	s.prose("  ", v.Scenario+" on chart "+v.Chart)
