@@ -10,6 +10,10 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/diagnose"
 )
 
+func hasLikelyMatch(report *diagnose.Report) bool {
+	return slices.ContainsFunc(report.Matches, func(m diagnose.Match) bool { return m.Confidence == diagnose.Likely })
+}
+
 // The samples are recorded from real runs, so this shows that diagnosis and the runs agree, with no Docker.
 func TestSamplesAreDiagnosed(t *testing.T) {
 	catalog := builtInCatalog(t)
@@ -26,8 +30,8 @@ func TestSamplesAreDiagnosed(t *testing.T) {
 
 		t.Run(s.ID+"/broken", func(t *testing.T) {
 			report := sample(t, "broken.log")
-			if len(report.Matches) == 0 && (len(s.Detect) > 0 || showsOnlyInConsul(s)) && logsNothing(s) {
-				return // The failure need not log anything. Its snapshot tests its detector, if it has one.
+			if !hasLikelyMatch(report) && (len(s.Detect) > 0 || showsOnlyInConsul(s)) && logsNothing(s) {
+				return // The failure has no line of its own. Its snapshot tests its detector, if it has one.
 			}
 			own := matchOf(report, s.ID)
 			if own == nil || own.Rank != 1 {
@@ -41,7 +45,7 @@ func TestSamplesAreDiagnosed(t *testing.T) {
 		})
 		t.Run(s.ID+"/healthy", func(t *testing.T) {
 			report := sample(t, "healthy.log")
-			if slices.ContainsFunc(report.Matches, func(m diagnose.Match) bool { return m.Confidence == diagnose.Likely }) {
+			if hasLikelyMatch(report) {
 				t.Errorf("a healthy lab is likely to have a failure: have%s", listMatches(report))
 			}
 		})

@@ -14,7 +14,7 @@ import (
 
 // leastLikely is how many scenarios must be likely from their own snapshot. The others have nothing in the cluster that
 // tells them from their look-alikes.
-const leastLikely = 36
+const leastLikely = 41
 
 // showsOnlyInConsul is true of a defect that leaves no sign in Kubernetes or in a log. Lint tells of it.
 func showsOnlyInConsul(s *scenario.Scenario) bool {

@@ -15,9 +15,13 @@ checked:
 proven:
   0.49.8:
     consul: 1.13.9
-    date: "2026-12-25"
-    fingerprint: release-92d0bcd
+    date: "2026-12-27"
+    envoy: standin/envoy:1.36.2
+    fingerprint: b0b6b8a6b952
     kubernetes: 1.34.3
+    substituted:
+      consul: repro-consul:1.13.9
+      envoy: standin/envoy:1.36.2
   1.9.11:
     asPrinted: true
     consul: 1.13.9
