@@ -13,6 +13,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/prove/run"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
+	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/uservalues"
 )
 
@@ -128,10 +129,19 @@ func (f *labFlags) options(a *app) (o run.Options, err error) {
 	if o.Images.Replace, err = images.ParseReplace(f.replace); err != nil {
 		return o, err
 	}
-	files, err := uservalues.Read(f.values)
+	files, err := a.readValues(f.values)
 	if err != nil {
 		return o, err
 	}
 	o.Values = files.Values
 	return o, o.Images.Validate()
+}
+
+// readValues reads the files of -f, and warns of each that sets nothing.
+func (a *app) readValues(paths []string) (uservalues.Files, error) {
+	files, err := uservalues.Read(paths)
+	for _, path := range files.Empty {
+		_, _ = fmt.Fprintf(a.stderr, "Warning: %s holds no values. Did the command that wrote it fail?\n", mask.Printable(path))
+	}
+	return files, err
 }

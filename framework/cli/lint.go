@@ -9,7 +9,6 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/lint"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/chart"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/result"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/uservalues"
 	"github.com/consul-repro/consul-repro/framework/internal/tell/report"
 )
 
@@ -38,7 +37,7 @@ that the values or the version lead to. It needs no Docker and no cluster. The e
 		if *installed == "" {
 			return errors.New("--chart is missing; `helm list` shows your version")
 		}
-		files, err := uservalues.Read(*paths)
+		files, err := a.readValues(*paths)
 		if err != nil {
 			return err
 		}

@@ -141,3 +141,11 @@ connectInject: {enabled: true, apiGateway: {manageExternalCRDs: true, manageNonS
 		}
 	}
 }
+
+func TestAValuesFileThatSetsNothingIsNamed(t *testing.T) {
+	twoCharts(t)
+	writeFiles(t, map[string]string{"failed.yaml": "", "mine.yaml": "server: {replicas: 10}"})
+	const warning = "Warning: failed.yaml holds no values"
+	says(t, "lint -f failed.yaml --chart old", result.ExitOK, warning)
+	says(t, "lint -f mine.yaml -f failed.yaml --chart old", result.ExitClaim, warning, "server.replicas is too high")
+}

@@ -26,6 +26,8 @@ func (e *lineError) Error() string { return e.message }
 type Files struct {
 	Paths  []string
 	Values labspec.Values
+	// Empty holds the paths of the files that set nothing. Helm accepts those, but a failed `helm get values` leaves one too.
+	Empty []string
 	// Places gives, for each dotted path, the last place at which it was written.
 	Places map[string]Place
 }
@@ -38,6 +40,8 @@ func Read(paths []string) (Files, error) {
 		values, err := loadFile(path, files.Places)
 		var at *lineError
 		switch {
+		case err == nil && len(values) == 0:
+			files.Empty = append(files.Empty, path)
 		case err == nil:
 			files.Values = files.Values.Merge(values)
 		case !errors.As(err, &at):
