@@ -1,10 +1,14 @@
 package diagnose
 
-import "slices"
+import (
+	"regexp"
+	"regexp/syntax"
+	"slices"
+)
 
 // pattern is a regular expression that the filter knows.
 type pattern struct {
-	*expression
+	*regexp.Regexp
 	need need
 	// possible is the filter's answer for the last text: false if the expression cannot match it.
 	possible bool
@@ -35,11 +39,15 @@ const wordEnds = 1 << 31
 func newFilter() *filter { return &filter{words: []string{""}} }
 
 func (f *filter) add(source string, user func(*view)) (*pattern, error) {
-	e, err := compile(source)
+	expression, err := regexp.Compile(source)
 	if err != nil {
 		return nil, err
 	}
-	p := &pattern{expression: e, user: user, need: needOf(e.tree, func(word string) int {
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	p := &pattern{Regexp: expression, user: user, need: needOf(tree, func(word string) int {
 		if !slices.Contains(f.words, word) {
 			f.words = append(f.words, word)
 		}

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
@@ -28,13 +27,10 @@ type versions struct {
 
 func (v *versions) watch(f *filter) {
 	watch := func(source string, found func(groups [][]byte)) {
-		every := regexp.MustCompile(source)
 		var p *pattern
 		p, err := f.add(source, func(seen *view) {
-			if p.in(seen.text) {
-				for _, groups := range every.FindAllSubmatch(seen.text, versionsKept) {
-					found(groups)
-				}
+			for _, groups := range p.FindAllSubmatch(seen.text, versionsKept) {
+				found(groups)
 			}
 		})
 		if err != nil {
