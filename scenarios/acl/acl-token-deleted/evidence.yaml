@@ -19,10 +19,15 @@ proven:
     fingerprint: release-92d0bcd
     kubernetes: 1.34.3
   0.49.4:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-25"
-    fingerprint: release-92d0bcd
+    date: "2026-12-29"
+    envoy: standin/envoy:1.36.2
+    fingerprint: 92b090c65e8b
     kubernetes: 1.34.3
+    substituted:
+      consul: repro-consul:1.13.9
+      envoy: standin/envoy:1.36.2
   0.49.5:
     consul: 1.13.9
     date: "2026-12-25"

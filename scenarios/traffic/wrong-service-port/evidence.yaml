@@ -1,0 +1,12 @@
+# Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+proven:
+  1.9.11:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-29"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 22f69b6e6176
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
