@@ -97,6 +97,7 @@ func applyObject(ctx context.Context, env *Env, object client.Object) error {
 	if namespaced && plain.GetNamespace() == "" {
 		plain.SetNamespace(env.Target.Namespace)
 	}
-	return rejection(env.Mutator.Kube().Apply(ctx, client.ApplyConfigurationFromUnstructured(plain),
-		client.FieldOwner("reproduce"), client.ForceOwnership))
+	return env.throughWebhooks(ctx, func() error {
+		return env.Mutator.Kube().Apply(ctx, client.ApplyConfigurationFromUnstructured(plain), client.FieldOwner("reproduce"), client.ForceOwnership)
+	})
 }

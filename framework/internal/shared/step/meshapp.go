@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -105,15 +104,7 @@ func (m *MeshApp) do(ctx context.Context, env *Env, in scope) error {
 		if !m.Lasting {
 			env.workloads[in.Workload] = append(env.workloads[in.Workload], object)
 		}
-		// Just after the injector is ready its webhook can still be unreachable, which is an internal error.
-		var refused error
-		err := env.await(ctx, func() Finding {
-			if refused = applyObject(ctx, env, object); apierrors.IsInternalError(refused) {
-				return unknown(refused)
-			}
-			return Finding{Status: Pass}
-		})
-		if err = cmp.Or(err, refused); err != nil {
+		if err := applyObject(ctx, env, object); err != nil {
 			return err
 		}
 	}

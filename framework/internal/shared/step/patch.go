@@ -57,8 +57,9 @@ func (p *Patch) do(ctx context.Context, env *Env, in scope) error {
 		return err
 	}
 	for i := range objects {
-		if err := env.Mutator.Kube().Patch(ctx, &objects[i], client.RawPatch(kind, data)); err != nil {
-			return rejection(err)
+		err := env.throughWebhooks(ctx, func() error { return env.Mutator.Kube().Patch(ctx, &objects[i], client.RawPatch(kind, data)) })
+		if err != nil {
+			return err
 		}
 	}
 	if !p.Rollout {
