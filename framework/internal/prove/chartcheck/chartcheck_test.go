@@ -91,6 +91,16 @@ func TestFits(t *testing.T) {
 	}
 }
 
+func TestAMeshIsFoundByItsPlural(t *testing.T) {
+	text := strings.NewReplacer(
+		"restart: statefulset/consul-server", `apply: "{apiVersion: consul.hashicorp.com/v1alpha1, kind: Mesh, metadata: {name: mesh}}"`,
+		"pods/consul-server-1", "meshes.consul.hashicorp.com/mesh",
+	).Replace(fitting)
+	if report, err := check(t, text, ""); err != nil || len(report.Findings) > 0 {
+		t.Errorf("have %+v, %v", report, err)
+	}
+}
+
 func TestFindings(t *testing.T) {
 	source := clone(t, "v0.1.0")
 	for _, test := range []struct{ old, new, want string }{

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/consul-repro/consul-repro/framework/internal/shared/access"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/step"
 )
@@ -32,7 +32,7 @@ func (inv inventory) holds(ref step.Reference) bool {
 // isKind accepts the singular and the plural, with or without a group.
 func isKind(ref step.Reference, kind string) bool {
 	name, _, _ := strings.Cut(ref.Kind, ".")
-	plural, singular := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})
+	plural, singular := access.ResourceNames(schema.GroupVersionKind{Kind: kind})
 	return name == plural.Resource || name == singular.Resource
 }
 

@@ -24,7 +24,8 @@ import (
 func (s *Snapshot) Objects() access.Objects {
 	mapper := meta.NewDefaultRESTMapper(nil)
 	for _, kind := range s.kinds {
-		mapper.Add(kind, meta.RESTScopeNamespace)
+		plural, singular := access.ResourceNames(kind)
+		mapper.AddSpecific(kind, plural, singular, meta.RESTScopeNamespace)
 	}
 	return access.Objects{Reader: reader{s}, Mapper: mapper, Partial: !s.whole["Pod"]}
 }

@@ -1,0 +1,18 @@
+package access
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// ResourceNames gives the names by which a kind is selected, where there is no API server to ask.
+func ResourceNames(kind schema.GroupVersionKind) (plural, singular schema.GroupVersionResource) {
+	plural, singular = meta.UnsafeGuessKindToResource(kind)
+	// Kubernetes would call Consul's meshes "meshs".
+	if strings.HasSuffix(singular.Resource, "sh") {
+		plural.Resource = singular.Resource + "es"
+	}
+	return plural, singular
+}
