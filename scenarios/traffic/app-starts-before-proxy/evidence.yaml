@@ -1,4 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 3a082f843e4d
+  1.0.11: 3a082f843e4d
+  1.1.18: 3a082f843e4d
+  1.2.9: 3a082f843e4d
+  1.3.9: 3a082f843e4d
+  1.4.10: 0804bd9de88e
+  1.5.9: 0804bd9de88e
+  1.6.10: "766696583e34"
+  1.7.13: "766696583e34"
+  1.8.16: "766696583e34"
+  1.9.11: "766696583e34"
+  2.0.3: "766696583e34"
 proven:
   1.9.11:
     asPrinted: true

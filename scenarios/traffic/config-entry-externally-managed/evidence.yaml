@@ -1,4 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 62e0e7eb16f7
+  1.0.11: 5c477eb961f9
+  1.1.18: 5c477eb961f9
+  1.2.9: 5c477eb961f9
+  1.3.9: 5c477eb961f9
+  1.4.10: 5c477eb961f9
+  1.5.9: 5c477eb961f9
+  1.6.10: 5c477eb961f9
+  1.7.13: 5c477eb961f9
+  1.8.16: 5c477eb961f9
+  1.9.11: 5c477eb961f9
+  2.0.3: 5c477eb961f9
 proven:
   1.9.11:
     asPrinted: true

@@ -1,4 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 2e3a92890ca0
+  1.0.11: bd9b864f56cf
+  1.1.18: bd9b864f56cf
+  1.2.9: bd9b864f56cf
+  1.3.9: bd9b864f56cf
+  1.4.10: bd9b864f56cf
+  1.5.9: bd9b864f56cf
+  1.6.10: bd9b864f56cf
+  1.7.13: bd9b864f56cf
+  1.8.16: bd9b864f56cf
+  1.9.11: bd9b864f56cf
+  2.0.3: bd9b864f56cf
 proven:
   1.9.11:
     asPrinted: true

@@ -1,4 +1,16 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.0.11: 2c4a71b60709
+  1.1.18: 2c4a71b60709
+  1.2.9: 2c4a71b60709
+  1.3.9: 0e8c5a3fe603
+  1.4.10: 0e8c5a3fe603
+  1.5.9: 0e8c5a3fe603
+  1.6.10: 0e8c5a3fe603
+  1.7.13: 0e8c5a3fe603
+  1.8.16: 0e8c5a3fe603
+  1.9.11: 0e8c5a3fe603
+  2.0.3: 0e8c5a3fe603
 proven:
   1.4.1:
     asPrinted: true

@@ -1,4 +1,16 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.0.11: 5a340bada8d5
+  1.1.18: 5a340bada8d5
+  1.2.9: 5a340bada8d5
+  1.3.9: 5a340bada8d5
+  1.4.10: 5a340bada8d5
+  1.5.9: 5a340bada8d5
+  1.6.10: 2bdd2bdd10e5
+  1.7.13: 2bdd2bdd10e5
+  1.8.16: 2bdd2bdd10e5
+  1.9.11: 2bdd2bdd10e5
+  2.0.3: 2bdd2bdd10e5
 proven:
   1.9.11:
     asPrinted: true

@@ -1,4 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: beb6cf49ae5d
+  1.0.11: 7e8173ca03f9
+  1.1.18: 7e8173ca03f9
+  1.2.9: 7e8173ca03f9
+  1.3.9: 7e8173ca03f9
+  1.4.10: 7e8173ca03f9
+  1.5.9: 7e8173ca03f9
+  1.6.10: 7e8173ca03f9
+  1.7.13: 7e8173ca03f9
+  1.8.16: 7e8173ca03f9
+  1.9.11: 7e8173ca03f9
+  2.0.3: 7e8173ca03f9
 proven:
   1.9.11:
     asPrinted: true

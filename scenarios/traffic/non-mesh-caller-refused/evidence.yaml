@@ -1,4 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: ac49f9d883ac
+  1.0.11: c2a0f889da99
+  1.1.18: c2a0f889da99
+  1.2.9: c2a0f889da99
+  1.3.9: c2a0f889da99
+  1.4.10: c2a0f889da99
+  1.5.9: c2a0f889da99
+  1.6.10: c2a0f889da99
+  1.7.13: c2a0f889da99
+  1.8.16: c2a0f889da99
+  1.9.11: c2a0f889da99
+  2.0.3: c2a0f889da99
 proven:
   1.9.11:
     asPrinted: true

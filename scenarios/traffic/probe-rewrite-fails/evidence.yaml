@@ -1,4 +1,17 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 569255c17f21
+  1.0.11: 569255c17f21
+  1.1.18: 569255c17f21
+  1.2.9: 569255c17f21
+  1.3.9: 569255c17f21
+  1.4.10: 569255c17f21
+  1.5.9: 569255c17f21
+  1.6.10: 569255c17f21
+  1.7.13: 569255c17f21
+  1.8.16: 569255c17f21
+  1.9.11: 569255c17f21
+  2.0.3: 569255c17f21
 proven:
   1.9.11:
     asPrinted: true

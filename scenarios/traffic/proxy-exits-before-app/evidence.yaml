@@ -1,4 +1,16 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  1.0.11: c4b5237a8714
+  1.1.18: c4b5237a8714
+  1.2.9: c4b5237a8714
+  1.3.9: c4b5237a8714
+  1.4.10: c4b5237a8714
+  1.5.9: c4b5237a8714
+  1.6.10: 32ce90457f8d
+  1.7.13: 32ce90457f8d
+  1.8.16: 32ce90457f8d
+  1.9.11: 32ce90457f8d
+  2.0.3: 32ce90457f8d
 proven:
   1.9.11:
     asPrinted: true

@@ -1,4 +1,16 @@
 # Written by `reproduce evidence` and `reproduce check --record`. Do not edit.
+checked:
+  0.49.8: 22f69b6e6176
+  1.0.11: 22f69b6e6176
+  1.1.18: 22f69b6e6176
+  1.2.9: 22f69b6e6176
+  1.3.9: 22f69b6e6176
+  1.4.10: 22f69b6e6176
+  1.5.9: 22f69b6e6176
+  1.6.10: 22f69b6e6176
+  1.7.13: 22f69b6e6176
+  1.8.16: 22f69b6e6176
+  1.9.11: 22f69b6e6176
 proven:
   1.9.11:
     asPrinted: true
