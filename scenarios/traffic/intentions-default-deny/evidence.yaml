@@ -13,6 +13,16 @@ checked:
   1.9.11: 35739377e882
   2.0.3: 35739377e882
 proven:
+  0.49.8:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-29"
+    envoy: standin/envoy:1.36.2
+    fingerprint: 760351d4e6bd
+    kubernetes: 1.34.3
+    substituted:
+      consul: repro-consul:1.13.9
+      envoy: standin/envoy:1.36.2
   1.9.11:
     asPrinted: true
     consul: 1.13.9
