@@ -14,8 +14,9 @@ checked:
   2.0.3: 6d67d59bd076
 proven:
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     fingerprint: 1979556667cc
     kubernetes: 1.34.3
     substituted:

@@ -15,7 +15,7 @@ proven:
   2.0.3:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     fingerprint: ed8b89e517da
     kubernetes: 1.34.3
     substituted:

@@ -14,8 +14,9 @@ checked:
   2.0.3: 02d1ac603abd
 proven:
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     envoy: standin/envoy:1.36.2
     fingerprint: 2b9ea6b909f4
     kubernetes: 1.34.3

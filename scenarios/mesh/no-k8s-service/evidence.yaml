@@ -14,8 +14,9 @@ checked:
   2.0.3: 86d6f5ffdb40
 proven:
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     envoy: standin/envoy:1.36.2
     fingerprint: 86d6f5ffdb40
     kubernetes: 1.34.3

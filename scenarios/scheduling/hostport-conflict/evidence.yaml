@@ -14,8 +14,9 @@ checked:
   2.0.3: 259e2139309a
 proven:
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     fingerprint: 1afd7f070339
     kubernetes: 1.34.3
     substituted:

@@ -14,8 +14,9 @@ checked:
   2.0.3: 5312f4f3b9f3
 proven:
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     fingerprint: 5312f4f3b9f3
     kubernetes: 1.34.3
     substituted:

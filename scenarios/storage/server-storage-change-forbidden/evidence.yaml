@@ -16,7 +16,7 @@ proven:
   2.0.3:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-26"
+    date: "2026-12-29"
     fingerprint: 5dac5b8d9793
     kubernetes: 1.34.3
     substituted:

@@ -16,7 +16,7 @@ proven:
   2.0.3:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 75c9e31afb74
     kubernetes: 1.34.3

@@ -15,7 +15,7 @@ proven:
   1.9.11:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 32ce90457f8d
     kubernetes: 1.34.3
