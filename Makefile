@@ -6,6 +6,7 @@ export REPRODUCE = bin/reproduce
 LABS ?= $(REPRODUCE_LABS)
 export REPRODUCE_LABS := $(LABS)
 ROUNDS ?= 3
+UNTIL ?= symptom proof
 FUZZ_RUNS ?= 5000
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
@@ -55,8 +56,8 @@ e2e: engine build ## Run every scenario
 	@$(INOTIFY)
 	$(PROVE) ./scenarios/...
 
-bench: engine build ## Time acl-token-deleted against a plain script, ROUNDS times each
-	@scripts/images.sh scripts/bench/run.sh $(ROUNDS)
+bench: engine build ## Time acl-token-deleted against a plain script, to the symptom and through the proof, ROUNDS times each
+	@for until in $(UNTIL); do scripts/images.sh scripts/bench/run.sh $$until $(ROUNDS) || exit; done
 
 lint: ## Run go vet, golangci-lint and actionlint
 	go vet ./...

@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
-# usage: scripts/bench/by-hand.sh FOLDER NODE_IMAGE CHART VALUES CONSUL_IMAGE [CONTROL_PLANE_IMAGE ENVOY_IMAGE]
-# acl-token-deleted from no cluster to its symptom, with kind, helm and kubectl on their defaults. It makes the
-# scenario's checks, with its control and its hold time. With one image it takes the chart to be the minimal one.
+# usage: scripts/bench/by-hand.sh symptom|proof FOLDER NODE_IMAGE CHART VALUES CONSUL_IMAGE [CONTROL_PLANE_IMAGE ENVOY_IMAGE]
+# acl-token-deleted with kind, helm and kubectl on their defaults: from no cluster to its symptom, and for the proof on through
+# its remedies, in turn and in the same cluster. It makes the scenario's checks, with its control, its hold time and its window.
+# With one image it takes the chart to be the minimal one. Otherwise FIXED_CHART and FIXED_IMAGE say what the proof upgrades to.
 set -euo pipefail
 
+until=$1 && shift
 work=$1 node_image=$2 chart=$3 values=$4 consul_image=$5 control_plane_image=${6:-} envoy_image=${7:-}
 shift 4
 here=$(cd "$(dirname "$0")" && pwd)
-name=repro-by-hand-$$ hold=5
+name=repro-by-hand-$$ hold=5 window=45
 node=$name-control-plane
 export KUBECONFIG=$work/kubeconfig KIND_EXPERIMENTAL_DOCKER_NETWORK=$name
 export HELM_CACHE_HOME=$work/helm HELM_CONFIG_HOME=$work/helm HELM_DATA_HOME=$work/helm KUBECACHEDIR=$work/kube
@@ -56,13 +58,15 @@ kubectl rollout status daemonset/consul-client --timeout 3m
 token=$(kubectl get secret consul-bootstrap-acl-token --output 'go-template={{.data.token | base64decode}}')
 phase install
 
-deploy() {
-  app=$1
+observations=0
+# observe starts an observation: it deploys a new application, and only newer lines count.
+observe() {
+  app=web-$((++observations)) since=$(date -u +%Y-%m-%dT%H:%M:%SZ)
   # The minimal chart has no webhook, so its pods bring their own init container.
   sed -e "s|APP|$app|g" -e "s|IMAGE|$consul_image|" -e "${control_plane_image:+/# minimal only/,\$d}" "$here/app.yaml" | kubectl apply -f -
 }
 injector() { kubectl get pods --selector component=connect-injector --output "jsonpath={.items[0]$1}"; }
-logged() { [ "$(kubectl logs --selector "$1" --tail -1 "${@:3}" 2>/dev/null | grep -Ec "$2")" -gt 0 ]; }
+logged() { [ "$(kubectl logs --selector "$1" --tail -1 --since-time "$since" "${@:3}" 2>/dev/null | grep -Ec "$2")" -gt 0 ]; }
 healthy() {
   [ "$(kubectl get pods --selector "app=$app" --output 'jsonpath={..conditions[?(@.type=="Initialized")].status}')" = True ] &&
     kubectl exec consul-server-0 -- curl -s -H "X-Consul-Token: $token" "localhost:8500/v1/catalog/service/$app-sidecar-proxy" | grep ServiceID >/dev/null
@@ -74,21 +78,77 @@ symptom() {
 well() { healthy && ! symptom; }
 sick() { symptom && ! healthy; }
 
-deploy web-1
+retire() { kubectl delete --wait=false "deployment/$1" "service/$1" "serviceaccount/$1"; }
+# throughout SECONDS COMMAND... requires the command to stay true for that long.
+throughout() {
+  local end=$((SECONDS + $1))
+  while [ "$SECONDS" -lt "$end" ]; do
+    "${@:2}" || { echo "no longer true: ${*:2}" >&2 && exit 1; }
+    sleep 1
+  done
+}
+unhealthy() { ! healthy; }
+restarted() { [ "$(injector '.status.containerStatuses[0].restartCount')" -gt "$restarts" ]; }
+fault() {
+  local rule=(OUTPUT -p tcp -d "$(injector .status.podIP)" --dport 9445 -j REJECT --reject-with tcp-reset)
+  restarts=$(injector '.status.containerStatuses[0].restartCount')
+  docker exec "$node" iptables -w -I "${rule[@]}"
+  if [ -n "$(injector '.spec.containers[0].livenessProbe')" ]; then await restarted; else sleep 40; fi
+  docker exec "$node" iptables -w -D "${rule[@]}"
+  kubectl wait pods --selector component=connect-injector --for condition=Ready --timeout 3m
+  kubectl get events --field-selector reason=Unhealthy | grep connect-injector
+}
+# next STATE replaces the application with a new one, and waits until that state has held.
+next() {
+  local old=$app
+  observe
+  retire "$old"
+  await holds "$1"
+}
+# cured waits for the new injector, for the application that hung, and for a new one.
+cured() {
+  kubectl rollout status deployment/consul-connect-injector --timeout 3m
+  await holds healthy
+  next well
+  await only_one_injector
+}
+only_one_injector() { [ "$(kubectl get pods --selector component=connect-injector --output name | wc -l)" -eq 1 ]; }
+
+observe
 await holds well
 phase control
 
-restarts=$(injector '.status.containerStatuses[0].restartCount')
-restarted() { [ "$(injector '.status.containerStatuses[0].restartCount')" -gt "$restarts" ]; }
-rule=(OUTPUT -p tcp -d "$(injector .status.podIP)" --dport 9445 -j REJECT --reject-with tcp-reset)
-docker exec "$node" iptables -w -I "${rule[@]}"
-await restarted
-docker exec "$node" iptables -w -D "${rule[@]}"
-kubectl wait pods --selector component=connect-injector --for condition=Ready --timeout 3m
-kubectl get events --field-selector reason=Unhealthy | grep 'Liveness.*connect-injector\|connect-injector.*Liveness'
+fault
 phase fault
 
-deploy web-2
-kubectl delete --wait=false deployment/web-1 service/web-1 serviceaccount/web-1
-await holds sick
+next sick
 phase observe
+[ "$until" = proof ] || exit 0
+
+throughout $window unhealthy
+next sick
+phase untreated
+
+kubectl delete pods --selector "app=$app"
+throughout $window unhealthy
+next sick
+phase recreate-the-pod
+
+kubectl rollout restart deployment/consul-connect-injector
+cured
+fault
+next sick
+phase restart-the-injector
+
+if [ -z "$control_plane_image" ]; then
+  kubectl patch deployment/consul-connect-injector --type json --patch '[{"op": "remove", "path": "/spec/template/spec/containers/0/livenessProbe"}]'
+else
+  kind load docker-image --name "$name" "$FIXED_IMAGE"
+  helm upgrade consul "$FIXED_CHART" --wait --reuse-values --set "global.imageK8S=$FIXED_IMAGE"
+fi
+cured
+repeated=$SECONDS
+fault
+next well
+throughout $((repeated + window - SECONDS)) well
+phase fix
