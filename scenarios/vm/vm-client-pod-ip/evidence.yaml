@@ -14,8 +14,9 @@ checked:
   2.0.3: 4ee55fbffd29
 proven:
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-29"
     fingerprint: ef234b4f8363
     kubernetes: 1.34.3
     substituted:
