@@ -11,3 +11,14 @@ checked:
   1.8.16: 812112c27b33
   1.9.11: 812112c27b33
   2.0.3: 812112c27b33
+proven:
+  2.0.3:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-29"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 812112c27b33
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
