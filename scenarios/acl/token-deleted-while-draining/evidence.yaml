@@ -12,6 +12,16 @@ checked:
   1.9.11: 9a4e4d62eb2d
   2.0.3: 9a4e4d62eb2d
 proven:
+  1.4.0:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-29"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 5beae0769930
+    kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
   1.4.1:
     consul: 1.13.9
     date: "2026-12-27"
