@@ -1,14 +1,10 @@
 package diagnose
 
-import (
-	"regexp"
-	"regexp/syntax"
-	"slices"
-)
+import "slices"
 
 // pattern is a regular expression that the filter knows.
 type pattern struct {
-	*regexp.Regexp
+	*expression
 	need need
 	// possible is the filter's answer for the last text: false if the expression cannot match it.
 	possible bool
@@ -39,15 +35,11 @@ const wordEnds = 1 << 31
 func newFilter() *filter { return &filter{words: []string{""}} }
 
 func (f *filter) add(source string, user func(*view)) (*pattern, error) {
-	expression, err := regexp.Compile(source)
+	e, err := compile(source)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := syntax.Parse(source, syntax.Perl)
-	if err != nil {
-		return nil, err
-	}
-	p := &pattern{Regexp: expression, user: user, need: needOf(tree, func(word string) int {
+	p := &pattern{expression: e, user: user, need: needOf(e.tree, func(word string) int {
 		if !slices.Contains(f.words, word) {
 			f.words = append(f.words, word)
 		}

@@ -1,32 +1,27 @@
 package diagnose
 
-import (
-	"bytes"
-	"regexp"
-)
+import "bytes"
 
 const objectName = `([a-z0-9][a-z0-9.-]*)`
 
 // objectFinder holds the ways in which a line can name its object, in the order to try.
-type objectFinder []*regexp.Regexp
+type objectFinder []*expression
 
 func newObjectFinder() objectFinder {
 	return objectFinder{
 		// Events, the logs of Kubernetes itself, and JSON on one line.
-		regexp.MustCompile(`(?:\b(?i:pods?|pvc|persistentvolumeclaim)/|\b(?i:pod|pvc|object)="?(?:[a-z0-9-]+/)?|Unable to schedule [a-z0-9-]+/|\bName:"|"(?:involvedObject|regarding)":\{[^}]*"name":")` + objectName),
+		mustCompile(`(?:\b(?i:pods?|pvc|persistentvolumeclaim)/|\b(?i:pod|pvc|object)="?(?:[a-z0-9-]+/)?|Unable to schedule [a-z0-9-]+/|\bName:"|"(?:involvedObject|regarding)":\{[^}]*"name":")` + objectName),
 		// A row of "kubectl get pods".
-		regexp.MustCompile(`(?:^|\s)` + objectName + `\s+\d+/\d+\s+[A-Z]`),
+		mustCompile(`(?:^|\s)` + objectName + `\s+\d+/\d+\s+[A-Z]`),
 	}
 }
 
 // of names the Kubernetes object that a view is about, or returns "" if the input does not say.
 func (o objectFinder) of(v *view) string {
-	if v.objectIsCertain {
-		return v.object
-	}
 	for _, named := range o {
-		if found := named.FindAllSubmatch(v.text, -1); found != nil {
+		if !v.objectIsCertain && named.in(v.text) {
 			// In "[pod/kube-scheduler] ... pod="default/web"", the last name is the one meant.
+			found := named.FindAllSubmatch(v.text, -1)
 			return string(found[len(found)-1][1])
 		}
 	}

@@ -103,7 +103,7 @@ func (t *tallies) context(source string) (*bool, error) {
 	seen := new(bool)
 	t.contexts[source] = seen
 	var p *pattern
-	p, err := t.filter.add(source, func(v *view) { *seen = *seen || p.Match(v.text) })
+	p, err := t.filter.add(source, func(v *view) { *seen = *seen || p.in(v.text) })
 	return seen, err
 }
 
@@ -142,7 +142,7 @@ func (s *tally) wants(v *view) bool {
 }
 
 func (s *tally) matches(v *view) bool {
-	if !s.match.Match(v.text) {
+	if !s.match.in(v.text) {
 		return false
 	}
 	if s.about == nil {
@@ -175,7 +175,7 @@ func (s *tally) record(v *view, sharers []*tally) {
 // end closes the origin's sighting if the view shows it to be over. Only the last of an origin that ended is kept.
 func (s *tally) end(v *view, over *pattern) {
 	seen := v.origin.sightings[s]
-	if seen == nil || s.lastPiece >= v.first || !over.Match(v.text) {
+	if seen == nil || s.lastPiece >= v.first || !over.in(v.text) {
 		return
 	}
 	s.sightings = slices.DeleteFunc(s.sightings, func(other *sighting) bool { return other.origin == v.origin && other.endedBy != "" })

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
@@ -27,10 +28,13 @@ type versions struct {
 
 func (v *versions) watch(f *filter) {
 	watch := func(source string, found func(groups [][]byte)) {
+		every := regexp.MustCompile(source)
 		var p *pattern
 		p, err := f.add(source, func(seen *view) {
-			for _, groups := range p.FindAllSubmatch(seen.text, versionsKept) {
-				found(groups)
+			if p.in(seen.text) {
+				for _, groups := range every.FindAllSubmatch(seen.text, versionsKept) {
+					found(groups)
+				}
 			}
 		})
 		if err != nil {
