@@ -119,13 +119,14 @@ await holds well
 phase control
 
 fault
+faulted=$SECONDS
 phase fault
 
 next sick
 phase observe
 [ "$until" = proof ] || exit 0
 
-throughout $window unhealthy
+throughout $((faulted + window - SECONDS)) unhealthy
 next sick
 phase untreated
 
