@@ -203,7 +203,7 @@ func checkRun(run *result.Run) error {
 	case run.Interrupted:
 	case !slices.Contains(verdicts, run.Verdict):
 		return fmt.Errorf("the file is damaged: %q is not a verdict", run.Verdict)
-	case run.AsExpected && (run.Verdict == result.Inconclusive || slices.ContainsFunc(run.Remedies, result.Remedy.Refuted)):
+	case run.AsExpected && (run.Verdict == result.Inconclusive || slices.ContainsFunc(run.Remedies, result.Remedy.Unexpected)):
 		return errors.New("the file is damaged: asExpected is true, yet the run is inconclusive or a claim did not hold")
 	}
 	return nil

@@ -123,7 +123,7 @@ func (a *arm) run(ctx context.Context, room Room) {
 	a.reportedCure()
 	a.reportedMustLast()
 
-	if worthKeeping := a.remedy == nil || a.err != nil || a.record.Refuted(); !a.Keep || !worthKeeping || a.cutShort {
+	if worthKeeping := a.remedy == nil || a.err != nil || a.record.Unexpected(); !a.Keep || !worthKeeping || a.cutShort {
 		a.close(false)
 	}
 }

@@ -90,7 +90,7 @@ func (e ended) String() string {
 
 // ExitCode is that of a command that made this trial.
 func (e ended) ExitCode() int {
-	asExpected := e.Verdict == e.expected && !slices.ContainsFunc(e.Remedies, result.Remedy.Refuted) && len(e.Misdetections) == 0
+	asExpected := e.Verdict == e.expected && !slices.ContainsFunc(e.Remedies, result.Remedy.Unexpected) && len(e.Misdetections) == 0
 	return (&result.Run{Verdict: e.Verdict, Interrupted: e.Interrupted, AsExpected: asExpected}).ExitCode()
 }
 

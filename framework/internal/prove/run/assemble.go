@@ -22,7 +22,7 @@ func (p *preparation) expected() result.Verdict {
 
 // experimentHeld reports whether the verdict and the remedies are as the scenario claims.
 func (p *preparation) experimentHeld(outcome proof.Outcome) bool {
-	return outcome.Verdict == p.expected() && !slices.ContainsFunc(outcome.Remedies, result.Remedy.Refuted)
+	return outcome.Verdict == p.expected() && !slices.ContainsFunc(outcome.Remedies, result.Remedy.Unexpected)
 }
 
 // assemble is the one place in which a result is made.
@@ -45,7 +45,7 @@ func (p *preparation) assemble(outcome proof.Outcome, started time.Time) *result
 		ran.Fingerprint = s.Fingerprint(p.chart)
 	}
 	for i, remedy := range s.Remedies {
-		if observed := &ran.Remedies[i]; observed.Observed.Helps() && !observed.Refuted() {
+		if observed := &ran.Remedies[i]; observed.Observed.Helps() && !observed.Unexpected() {
 			observed.Why, observed.Commands, observed.DestroysData = strings.TrimSpace(remedy.Why), step.Shell(remedy.Parts(p.chart, s.Target)), remedy.DestroysData
 		}
 	}

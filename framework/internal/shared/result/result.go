@@ -140,8 +140,8 @@ type Remedy struct {
 	Lab string `json:"lab,omitempty"`
 }
 
-// Refuted reports whether the remedy was tried and did something else than it claims.
-func (r Remedy) Refuted() bool { return r.Observed != Skipped && r.Observed != r.Claim }
+// Unexpected reports whether the remedy was tried and not seen to do what it claims.
+func (r Remedy) Unexpected() bool { return r.Observed != Skipped && r.Observed != r.Claim }
 
 // Image is an image that the lab ran. Ran differs from Wanted when it was substituted.
 type Image struct {

@@ -79,8 +79,8 @@ func (d *document) run(e *matrix.Entry) {
 		rows := [][]string{{"Remedy", "Claimed", "Observed", "Detail"}}
 		for _, remedy := range r.Remedies {
 			observed := string(remedy.Observed)
-			if remedy.Refuted() {
-				observed += " (the claim does not hold)"
+			if remedy.Unexpected() {
+				observed += " (the claim " + claimStanding(remedy) + ")"
 			}
 			rows = append(rows, []string{remedy.Name, string(remedy.Claim), observed, remedy.Detail})
 		}

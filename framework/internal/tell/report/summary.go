@@ -143,7 +143,7 @@ func causes(e *matrix.Entry) []string {
 		lines = append(lines, e.Reason)
 	}
 	for _, remedy := range e.Remedies {
-		if remedy.Refuted() {
+		if remedy.Unexpected() {
 			lines = append(lines, fmt.Sprintf("%s: claimed %s, observed %s", remedy.Name, remedy.Claim, remedy.Observed))
 		}
 	}

@@ -76,12 +76,11 @@ func (s *sheet) remedies(remedies []result.Remedy) {
 	if len(remedies) == 0 {
 		return
 	}
-	const refuted = "  does not hold"
 	name, claim, observed := len("Remedy"), len("Claimed"), len("Observed")
 	for _, r := range remedies {
 		name, claim = max(name, runewidth.StringWidth(oneLine(r.Name))), max(claim, len(r.Claim))
-		if observed = max(observed, len(r.Observed)); r.Refuted() {
-			observed = max(observed, len(r.Observed)+len(refuted))
+		if observed = max(observed, len(r.Observed)); r.Unexpected() {
+			observed = max(observed, len(r.Observed)+2+len(claimStanding(r)))
 		}
 	}
 	name = min(name, max(s.width-claim-observed-6, 20))
@@ -92,8 +91,8 @@ func (s *sheet) remedies(remedies []result.Remedy) {
 	})
 	for i, r := range remedies {
 		outcome := s.paint(good, oneLine(string(r.Observed)))
-		if r.Refuted() {
-			outcome = s.paint(bad, oneLine(string(r.Observed))+refuted)
+		if r.Unexpected() {
+			outcome = s.paint(bad, oneLine(string(r.Observed))+"  "+claimStanding(r))
 		} else if r.Observed == result.Skipped {
 			outcome = s.paint(quiet, string(r.Observed))
 		}

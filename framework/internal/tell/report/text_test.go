@@ -47,6 +47,11 @@ func TestTextCases(t *testing.T) {
 		"refuted": {func(r *result.Run) {
 			r.AsExpected, r.Remedies[1].Claim, r.Remedies[1].Evidence = false, result.Fix, instead
 		}, []string{"but 1 claim did not hold", "workaround  does not hold", "no route to host"}, []string{"as expected"}},
+		"inconclusive remedy": {func(r *result.Run) { r.AsExpected, r.Remedies[1].Observed = false, result.InconclusiveOutcome },
+			[]string{"but 1 claim could not be judged", "inconclusive  could not be judged"}, []string{"not hold", "as expected"}},
+		"refuted and inconclusive": {func(r *result.Run) {
+			r.AsExpected, r.Remedies[0].Observed, r.Remedies[1].Observed = false, result.Fix, result.InconclusiveOutcome
+		}, []string{"but 1 claim did not hold and 1 claim could not be judged"}, nil},
 		"different failure": {func(r *result.Run) {
 			r.Remedies[0] = result.Remedy{Name: "x", Claim: result.DifferentFailure, Observed: result.DifferentFailure, Detail: "swapped", Evidence: instead}
 		}, []string{"swapped", "no route to host"}, []string{"does not hold"}},

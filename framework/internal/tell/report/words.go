@@ -46,16 +46,33 @@ func standing(r *result.Run) string {
 	case r.Expected != "" && r.Expected != r.Verdict:
 		return "expected " + string(r.Expected)
 	}
-	refuted := len(r.Misdetections)
+	refuted, undecided := len(r.Misdetections), 0
 	for _, remedy := range r.Remedies {
-		if remedy.Refuted() {
+		if remedy.Observed == result.InconclusiveOutcome {
+			undecided++
+		} else if remedy.Unexpected() {
 			refuted++
 		}
 	}
-	if refuted == 0 {
+	var claims []string
+	if refuted > 0 {
+		claims = append(claims, plural(refuted, "claim")+" did not hold")
+	}
+	if undecided > 0 {
+		claims = append(claims, plural(undecided, "claim")+" could not be judged")
+	}
+	if len(claims) == 0 {
 		return "not as expected"
 	}
-	return "but " + plural(refuted, "claim") + " did not hold"
+	return "but " + strings.Join(claims, " and ")
+}
+
+// claimStanding says what an unexpected outcome means for the remedy's claim. An inconclusive one does not count against it.
+func claimStanding(r result.Remedy) string {
+	if r.Observed == result.InconclusiveOutcome {
+		return "could not be judged"
+	}
+	return "does not hold"
 }
 
 // headline is the verdict with the scenario's nature beside it.
@@ -137,7 +154,7 @@ func evidenceTitle(r *result.Run) string {
 
 // surprising reports whether a reader needs to see what a remedy led to.
 func surprising(r result.Remedy) bool {
-	return r.Refuted() || r.Observed == result.DifferentFailure || r.Observed == result.Rejected
+	return r.Unexpected() || r.Observed == result.DifferentFailure || r.Observed == result.Rejected
 }
 
 func substitutions(r *result.Run) []string {
