@@ -59,6 +59,6 @@ proven:
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
   minimal:
     consul: 1.13.9
-    date: "2026-12-26"
+    date: "2026-12-29"
     fingerprint: 83281b0df7db
     kubernetes: 1.34.3

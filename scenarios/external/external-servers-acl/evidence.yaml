@@ -44,6 +44,6 @@ proven:
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
   minimal:
     consul: 1.13.9
-    date: "2026-12-25"
+    date: "2026-12-29"
     fingerprint: c7112576b496
     kubernetes: 1.34.3

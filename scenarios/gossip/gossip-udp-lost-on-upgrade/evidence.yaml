@@ -38,6 +38,6 @@ proven:
       consul: standin/consul:1.13.9
   minimal:
     consul: 1.13.9
-    date: "2026-12-25"
+    date: "2026-12-29"
     fingerprint: 340d8a04ba70
     kubernetes: 1.34.3

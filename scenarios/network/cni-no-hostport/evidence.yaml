@@ -14,6 +14,6 @@ proven:
       envoy: standin/envoy:1.36.2
   minimal:
     consul: 1.13.9
-    date: "2026-12-26"
+    date: "2026-12-29"
     fingerprint: d9c3669781d1
     kubernetes: 1.34.3

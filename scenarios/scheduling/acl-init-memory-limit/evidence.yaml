@@ -38,6 +38,6 @@ proven:
       consul: standin/consul:1.13.9
   minimal:
     consul: 1.13.9
-    date: "2026-12-26"
+    date: "2026-12-29"
     fingerprint: bfa90108a459
     kubernetes: 1.34.3
