@@ -22,11 +22,15 @@ type Delete struct {
 
 // Help implements Kind.
 func (*Delete) Help() string {
-	return "Deletes objects, and waits until they and their pods are gone. It is an error if nothing matches."
+	return "Deletes objects, and waits until they and their pods are gone. Without `phase`, it is an error if nothing matches."
 }
 
 func (d *Delete) do(ctx context.Context, env *Env, in check.Scope) error {
-	found, err := in.ListSome(ctx, d.Of)
+	list := in.ListSome
+	if d.Phase != "" {
+		list = in.List // a controller may be replacing the only one
+	}
+	found, err := list(ctx, d.Of)
 	if err != nil {
 		return err
 	}

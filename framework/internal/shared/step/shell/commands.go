@@ -72,7 +72,10 @@ func (b *block) delete(d *action.Delete) {
 	if d.Orphan {
 		cascade = " --cascade=orphan"
 	}
-	b.requireObjects(d.Of)
+	// Once the block has changed something, a controller may be replacing the only object that a phase would choose.
+	if d.Phase == "" || !b.created {
+		b.requireObjects(d.Of)
+	}
 	if d.Phase == "" {
 		b.run("%s%s", b.apply("delete", d.Of), cascade)
 		return
