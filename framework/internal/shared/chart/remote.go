@@ -27,13 +27,13 @@ func impatientTransport() *http.Transport {
 	return &http.Transport{
 		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: patience}).DialContext,
 		TLSHandshakeTimeout: patience, ResponseHeaderTimeout: patience, IdleConnTimeout: patience,
+		DisableCompression: true, // some servers send an archive as gzip-encoded, and it must not be unpacked on the way
 	}
 }
 
 // listIndex reads a repository that is served over HTTP.
 func (r *repository) listIndex() (offer, error) {
-	indexAt := r.base.JoinPath("index.yaml")
-	text, err := r.get(indexAt)
+	text, err := r.get(r.base.JoinPath("index.yaml"))
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,11 @@ func (r *repository) listIndex() (offer, error) {
 			continue
 		}
 		offered[strings.TrimPrefix(entry.Version, "v")] = func() ([]byte, error) {
-			address, err := indexAt.Parse(entry.URLs[0])
+			resolved, err := repo.ResolveReferenceURL(r.base.String(), entry.URLs[0])
+			if err != nil {
+				return nil, err
+			}
+			address, err := url.Parse(resolved)
 			if err != nil {
 				return nil, err
 			}

@@ -134,6 +134,25 @@ func TestCredentialsReachTheRepositoryAndNoError(t *testing.T) {
 	}
 }
 
+// A bucket may want its signature in the query of every request, and may label an archive as gzip-encoded.
+func TestARepositoryInABucket(t *testing.T) {
+	files := http.FileServer(http.Dir(newRepo(t, "0.49.4").dir))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Get("sig") != "hunter2" {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		if strings.HasSuffix(r.URL.Path, ".tgz") {
+			w.Header().Set("Content-Encoding", "gzip")
+		}
+		files.ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	if c, err := (Source{Repo: server.URL + "?sig=hunter2"}).Load(t.Context(), "0.49.4"); err != nil || c.Name != "0.49.4" {
+		t.Errorf("have %v and %v", c, err)
+	}
+}
+
 func TestAnOCIRegistryServesCharts(t *testing.T) {
 	archives := newRepo(t, "1.9.10", "1.9.11")
 	t.Setenv("HELM_CONFIG_HOME", t.TempDir())
