@@ -96,8 +96,6 @@ func (f *clusterFlags) open(options *collect.Options, stderr io.Writer) (*rest.C
 	farConfig, err := farFlags.openContext(&far, "FAR_", stderr)
 	if err != nil {
 		return nil, fmt.Errorf("--far-context: %w", err)
-	} else if farConfig.Host == config.Host {
-		return nil, fmt.Errorf("--far-context %s leads to the same cluster as the context %s", mask.Printable(far.Context), mask.Printable(options.Context))
 	}
 	options.Far = &collect.Far{Config: farConfig, Context: far.Context, Home: far.Home, Deep: far.Deep}
 	return config, nil
@@ -149,7 +147,7 @@ func (f *clusterFlags) read(ctx context.Context, given diagnose.Given, catalog s
 
 // clusterError tells a cluster that cannot be read from a request that cannot be followed.
 func clusterError(err error, options collect.Options) error {
-	if errors.As(err, &collect.DeepError{}) || errors.As(err, &collect.CallError{}) {
+	if errors.As(err, &collect.DeepError{}) || errors.As(err, &collect.CallError{}) || errors.Is(err, collect.ErrSameCluster) {
 		return err
 	}
 	return labError(fmt.Errorf("the context %s: %w", options.Context, err))

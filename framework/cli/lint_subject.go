@@ -90,7 +90,10 @@ func (f *subjectFlags) fromCluster(ctx context.Context, a *app, cluster *cluster
 		return linter, files, "", err
 	}
 	linter.Release, linter.Chart, files.Values = release, chart.OfRelease(release.Chart), release.Values
-	if linter.Kubernetes, err = chart.ParseKubernetes(release.Kubernetes); err != nil || release.Under == "" {
+	if release.Kubernetes != "" { // without it, the findings that depend on the version say so
+		linter.Kubernetes, err = chart.ParseKubernetes(release.Kubernetes)
+	}
+	if err != nil || release.Under == "" {
 		return linter, files, name, err
 	}
 	// Helm stores no dependency with a release.

@@ -39,7 +39,7 @@ func ReadCall(ctx context.Context, config *rest.Config, options Options, call ex
 	defer disconnect()
 	defer r.leaveConsul()
 	if far := options.Far; far != nil {
-		if r.far, disconnect, err = newCallReader(ctx, far.Config, far.options(options), call); err != nil {
+		if r.far, disconnect, err = newCallReader(ctx, far.Config, far.options(r.collector), call); err != nil {
 			return nil, far.failed(err)
 		}
 		defer disconnect()

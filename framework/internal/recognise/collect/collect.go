@@ -18,7 +18,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/consul-repro/consul-repro/framework/internal/recognise/snapshot"
-	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 	"github.com/consul-repro/consul-repro/framework/internal/shared/mask"
 )
 
@@ -46,37 +45,10 @@ type Options struct {
 	Patience time.Duration
 	// Progress, unless nil, is told what is being read.
 	Progress func(what string)
-}
 
-// Far is the cluster with which the first is federated or peered.
-type Far struct {
-	Config  *rest.Config
-	Context string
-	// Home is as in Options.
-	Home string
-	// Deep has a token of its own, since that of the first cluster is for that cluster's servers alone.
-	Deep *Deep
+	// near, while the far cluster is read, is the first.
+	near *identity
 }
-
-// OfLab returns the far cluster of a lab, whose two clusters share their token. With no config it returns nil.
-func OfLab(config *rest.Config, token string) *Far {
-	if config == nil {
-		return nil
-	}
-	return &Far{Config: config, Context: labspec.FarContext, Deep: &Deep{Token: token}}
-}
-
-// options leaves out the choice of a release, whose names may differ there.
-func (f *Far) options(near Options) Options {
-	far := near
-	far.Context, far.Home, far.Deep, far.Release, far.Namespace, far.Far = f.Context, f.Home, f.Deep, "", "", nil
-	if near.Deep == nil {
-		far.Deep = nil
-	}
-	return far
-}
-
-func (f *Far) failed(err error) error { return fmt.Errorf("the far context %s: %w", f.Context, err) }
 
 // Logs stands in Options.Only for the logs of pods.
 const Logs = "Logs"
@@ -87,7 +59,8 @@ type collector struct {
 	typed   kubernetes.Interface
 	dynamic dynamic.Interface
 	// scope is the one namespace that is read, or "" for all.
-	scope string
+	scope    string
+	identity identity
 
 	// mu guards what follows, since kinds are read side by side.
 	mu      sync.Mutex
@@ -136,7 +109,7 @@ func Read(ctx context.Context, config *rest.Config, options Options) (Bundle, er
 	}
 	if far := c.Far; far != nil {
 		c.progress("the far cluster")
-		if c.reading.Far, err = Read(ctx, far.Config, far.options(options)); err != nil {
+		if c.reading.Far, err = Read(ctx, far.Config, far.options(c)); err != nil {
 			return nil, far.failed(err)
 		}
 	}
@@ -177,6 +150,10 @@ func (c *collector) connect(ctx context.Context, config *rest.Config) (disconnec
 		c.reading.Kubernetes = version.GitVersion
 	}
 	connections.Transport, connections.Timeout, c.reading.Time = transport, c.Patience, c.reading.Time.UTC().Truncate(time.Second)
+	if err := c.identify(ctx); err != nil {
+		connections.CloseIdleConnections()
+		return nil, err
+	}
 	return connections.CloseIdleConnections, nil
 }
 

@@ -18,7 +18,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/kubernetes"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
@@ -47,17 +46,13 @@ var ErrWhichRelease = errors.New("no single release of Consul")
 
 // ReadRelease finds the one release of Consul that a name and a namespace allow. Either may be empty.
 func ReadRelease(ctx context.Context, config *rest.Config, name, namespace string) (*Release, error) {
-	config = rest.CopyConfig(config)
-	config.Timeout, config.WarningHandler = time.Minute, rest.NoWarnings{}
-	typed, err := kubernetes.NewForConfig(config)
+	c := newCollector(Options{Patience: time.Minute})
+	disconnect, err := c.connect(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	version, err := typed.Discovery().ServerVersion()
-	if err != nil {
-		return nil, err
-	}
-	stored, err := driver.NewSecrets(currentRevisions{typed.CoreV1().Secrets(namespace), ctx}).Query(map[string]string{"owner": "helm"})
+	defer disconnect()
+	stored, err := driver.NewSecrets(currentRevisions{c.typed.CoreV1().Secrets(namespace), ctx}).Query(map[string]string{"owner": "helm"})
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil, err
 	}
@@ -88,8 +83,9 @@ func ReadRelease(ctx context.Context, config *rest.Config, name, namespace strin
 		return nil, fmt.Errorf("%w: choose among %s with --release and -n", ErrWhichRelease, strings.Join(slices.Sorted(slices.Values(names)), ", "))
 	}
 	release := found[names[0]]
-	release.Kubernetes, release.config = version.GitVersion, config
-	services, err := typed.CoreV1().Services(release.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "helm.toolkit.fluxcd.io/name,release=" + release.Name})
+	release.Kubernetes, release.config = c.reading.Kubernetes, c.config
+	release.config.Timeout = c.Patience
+	services, err := c.typed.CoreV1().Services(release.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "helm.toolkit.fluxcd.io/name,release=" + release.Name})
 	release.ByFlux = err == nil && len(services.Items) > 0 // the printed commands ask again
 	return release, nil
 }
@@ -151,7 +147,8 @@ func (r *Release) CRD(ctx context.Context, name string) (crd CRD, err error) {
 	}
 	crd = CRD{
 		Exists: true, Kept: live.Annotations["helm.sh/resource-policy"] == "keep", StoredVersions: live.Status.StoredVersions,
-		OfRelease: live.Annotations["meta.helm.sh/release-name"] == r.Name && live.Annotations["meta.helm.sh/release-namespace"] == r.Namespace,
+		OfRelease: live.Labels["app.kubernetes.io/managed-by"] == "Helm" &&
+			live.Annotations["meta.helm.sh/release-name"] == r.Name && live.Annotations["meta.helm.sh/release-namespace"] == r.Namespace,
 	}
 	served := slices.IndexFunc(live.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served })
 	if served < 0 {
