@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,7 +20,7 @@ import (
 	"github.com/consul-repro/consul-repro/framework/internal/shared/labspec"
 )
 
-// api is a simulated lab's API server. It holds bare pods and events, and every other list is empty. The usual fake client
+// api is a simulated lab's API server. It holds bare pods, events and a Lease, and every other list is empty. The usual fake client
 // is too slow for the property test.
 type api struct {
 	client.Client // the methods that no test reaches
@@ -42,8 +43,11 @@ func (l *lab) selectPods(selector labels.Selector) (pods []corev1.Pod) {
 		if selector == nil || selector.Matches(labels.Set(pod.Labels)) {
 			pod.UID = l.uidOf(pod.Name)
 			status := corev1.ConditionFalse
-			if l.ready == nil && !l.broken && !l.crashed || l.ready != nil && l.ready(l, &pod) {
+			if l.ready == nil && !l.broken && !l.crashed && !time.Now().Before(l.leadsFrom) || l.ready != nil && l.ready(l, &pod) {
 				status = corev1.ConditionTrue
+			}
+			if pod.Name == "injector" && l.handover > 0 {
+				pod.Status.ContainerStatuses = []corev1.ContainerStatus{{State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}}}
 			}
 			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: status}}
 			pods = append(pods, pod)
@@ -61,6 +65,12 @@ func (a api) List(ctx context.Context, list client.ObjectList, options ...client
 	switch list := list.(type) {
 	case *corev1.EventList:
 		list.Items = slices.Clone(l.events)
+	case *coordinationv1.LeaseList:
+		if time.Now().Before(l.leadsFrom) {
+			list.Items = []coordinationv1.Lease{{Spec: coordinationv1.LeaseSpec{
+				HolderIdentity: new("consul-injector-old_1"), RenewTime: &metav1.MicroTime{}, LeaseDurationSeconds: new(int32(l.handover.Seconds())),
+			}}}
+		}
 	case *corev1.PodList:
 		if list.Items = l.selectPods(selector); l.slowness != nil {
 			time.Sleep(l.slowness())

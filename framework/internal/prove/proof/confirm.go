@@ -40,6 +40,9 @@ func (a *arm) confirm(ctx context.Context, trigger action.Actions, victim check.
 
 // repeatFault applies an event again. It is at work from its first step, so the window counts from there.
 func (a *arm) repeatFault(ctx context.Context, w *lastingWatch, phase *result.Phase) error {
+	if err := a.awaitHandover(ctx); err != nil {
+		return err
+	}
 	began := time.Now()
 	if err := a.fault(ctx, phase); err != nil {
 		return err
@@ -65,6 +68,9 @@ func (a *arm) recreate(ctx context.Context, w *lastingWatch, victim check.View, 
 	}
 	victim.Since = a.lab.Now()
 	ofVictim, err := a.env.Recreate(ctx, a.Scenario.Fault.Recreate, a.watchedPods(), victim, a.times.Window)
+	if err == nil {
+		err = a.awaitHandover(ctx)
+	}
 	if err != nil {
 		return err
 	}

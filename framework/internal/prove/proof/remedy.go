@@ -113,6 +113,9 @@ func (a *arm) prevent(ctx context.Context) error {
 	stop := a.watch(ctx)
 	err = a.remedy.Do.Do(ctx, a.env, a.view)
 	stop()
+	if err == nil {
+		err = a.awaitHandover(ctx)
+	}
 	return cmp.Or(err, a.countLosses(ctx, before))
 }
 
@@ -143,7 +146,7 @@ func (a *arm) untreatedMustOutlast(age time.Duration) {
 
 // effect observes what the remedy did. It is health only if the victim has healed and a new workload is healthy too.
 func (a *arm) effect(ctx context.Context, trigger action.Actions, victim check.View, applied time.Time) (heldState, error) {
-	recovered, err := a.awaitHealth(ctx, victim, func() time.Time { return applied.Add(a.times.window()) })
+	recovered, err := a.awaitHealth(ctx, victim, a.windowEnd(ctx, applied))
 	if err != nil {
 		return heldState{}, err
 	}

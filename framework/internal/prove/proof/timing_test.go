@@ -62,6 +62,16 @@ func TestWindowIsTheAuthorsAndNotTheTimeout(t *testing.T) {
 	trial{keys: remedies(remedy("no-effect", "mend@30s")).with(keys{"timing": "{timeout: 10s, patience: 1s}"})}.run(t).want(t, 1, result.Reproduced, result.Fix)
 }
 
+func TestANewInjectorIsNotJudgedWhileItWaitsForItsLease(t *testing.T) {
+	inEveryShape(t, func(t *testing.T, run func(keys, truth) ended) {
+		waits := truth{handover: 90 * time.Second}
+		run(remedies(remedy("fix", "mend")), waits).want(t, 0, result.Reproduced, result.Fix)
+		run(remedies(remedy("workaround", "restart")), waits).want(t, 0, result.Reproduced, result.Workaround)
+		run(remedies(remedy("no-effect", "mend recreate")), waits).want(t, 1, result.Reproduced, result.Fix)
+		run(remedies(remedy("no-effect", "recreate")), waits).want(t, 0, result.Reproduced, result.NoEffect)
+	})
+}
+
 func TestFaultThatEndsByItself(t *testing.T) {
 	inEveryShape(t, func(t *testing.T, run func(keys, truth) ended) {
 		for _, lasts := range []time.Duration{20 * time.Second, 35 * time.Second, 100 * time.Second, 170 * time.Second} {

@@ -28,6 +28,8 @@ type truth struct {
 	onset, endsAfter time.Duration
 	// noise, unless 0, is how often even a healthy lab logs the symptom's line.
 	noise time.Duration
+	// handover is for how long a new injector waits for the old one's Lease. It shows the symptom meanwhile.
+	handover time.Duration
 	// slowness, unless nil, is how long each read of the API takes.
 	slowness func() time.Duration
 }
@@ -119,6 +121,8 @@ type lab struct {
 	// mended lasts, whereas a restart only clears broken.
 	broken, mended, crashed bool
 	faults                  int
+	// leadsFrom is when the newest injector gets the Lease.
+	leadsFrom time.Time
 	// wiped and leaderless are what the meter finds.
 	wiped, leaderless bool
 	// deaf makes scripts do nothing.
@@ -144,7 +148,7 @@ type happening struct {
 
 var (
 	errAPI         = errors.New("connection refused")
-	injectorLabels = map[string]string{"component": "injector"}
+	injectorLabels = map[string]string{"component": "injector", "release": "consul"}
 )
 
 const namespace = "default"
@@ -191,7 +195,7 @@ func (l *lab) catchUp() {
 			text = l.logs(l)
 		case l.crashed:
 			text = "out of memory"
-		case l.broken, l.noise > 0 && next.Unix()%int64(l.noise.Seconds()) == 0:
+		case l.broken, next.Before(l.leadsFrom), l.noise > 0 && next.Unix()%int64(l.noise.Seconds()) == 0:
 			text = symptomLine
 		}
 		l.lines = append(l.lines, access.Line{At: next, Text: text})
@@ -209,6 +213,7 @@ func (l *lab) after(delay time.Duration, do func()) {
 // replace makes a pod anew. That of the injector brings a state back, unless it was mended.
 func (l *lab) replace(pod string) {
 	if l.replaced[pod]++; pod == "injector" {
+		l.leadsFrom = time.Now().Add(l.handover)
 		l.after(l.onset, func() { l.broken = !l.mended })
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/consul/api"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta/testrestmapper"
@@ -51,7 +52,8 @@ type lab struct {
 func newLab(t *testing.T, objects ...client.Object) (*lab, *action.Env) {
 	t.Helper()
 	scheme := runtime.NewScheme()
-	must(t, errors.Join(corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), batchv1.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme)))
+	must(t, errors.Join(corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), batchv1.AddToScheme(scheme),
+		coordinationv1.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme)))
 	l := &lab{}
 	l.kube = fake.NewClientBuilder().WithScheme(scheme).WithRESTMapper(testrestmapper.TestOnlyStaticRESTMapper(scheme)).WithObjects(objects...).
 		WithInterceptorFuncs(interceptor.Funcs{List: func(ctx context.Context, kube client.WithWatch, list client.ObjectList, o ...client.ListOption) error {
