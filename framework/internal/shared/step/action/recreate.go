@@ -60,13 +60,33 @@ func (e *Env) Recreate(ctx context.Context, own Actions, watched []step.Use[step
 			stale = append(stale, pod)
 		}
 	}
-	return ofWorkload, e.replaceInTurn(ctx, view, stale, limit)
+	return ofWorkload, e.replaceInTurn(ctx, view, withInjectors(stale, before, after), limit)
+}
+
+// withInjectors adds the injectors to the stale pods if a server has been replaced, or is about to be. From chart 1.2 on, an
+// injector that dials the address of a server that is gone registers no pod for minutes, which could pass for the symptom.
+func withInjectors(stale []labPod, before, after map[types.UID]labPod) []labPod {
+	serverGoes := slices.ContainsFunc(stale, func(pod labPod) bool { return pod.is("server") })
+	for uid, pod := range before {
+		_, stays := after[uid]
+		serverGoes = serverGoes || pod.is("server") && !stays
+	}
+	for _, pod := range after {
+		if serverGoes && pod.is("connect-injector") && !slices.Contains(stale, pod) {
+			stale = append(stale, pod)
+		}
+	}
+	return stale
 }
 
 // labPod is a pod and its cluster.
 type labPod struct {
 	*corev1.Pod
 	cluster *Env
+}
+
+func (pod labPod) is(component string) bool {
+	return pod.Labels["release"] == pod.cluster.Target.Release && pod.Labels["component"] == component
 }
 
 func (pod labPod) isAmong(selections []step.Use[step.Objects]) bool {
