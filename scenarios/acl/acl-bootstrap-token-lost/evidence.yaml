@@ -51,10 +51,33 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - cc5c50b207d7
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     fingerprint: 96e507ab05a1
     kubernetes: 1.34.3
+    remedies:
+      Put another management token in the Secret:
+        counterCases:
+        - needs: the Secret consul-bootstrap-acl-token is gone
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: bb7f8f7616cd
+      Reset the bootstrap, if no management token is left:
+        counterCases:
+        - needs: the Secret consul-bootstrap-acl-token is gone
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: 1d70fde43674
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -47,33 +47,85 @@ production:
       envoy: standin/envoy:1.36.2
 proven:
   0.48.0:
-    consul: 1.13.9
-    date: "2026-12-25"
-    fingerprint: release-92d0bcd
-    kubernetes: 1.34.3
-  0.49.4:
     asPrinted: true
+    confirmed:
+    - 9e0b8b95d1c2
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/envoy:1.36.2
     fingerprint: 92b090c65e8b
     kubernetes: 1.34.3
     remedies:
       Restart the injector:
+        harm:
+          leaderlessSeconds: 0
+          sent: 42
         printed: fab534f6d85a
+      Upgrade to chart 0.49.5:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 0.42.0 and older than 0.49.5
+          state: already-upgraded
+        harm:
+          failed: 7
+          leaderlessSeconds: 24
+          sent: 72
+        printed: 30fe47ea0561
+    substituted:
+      consul: repro-consul:1.13.9
+      envoy: standin/envoy:1.36.2
+  0.49.4:
+    asPrinted: true
+    confirmed:
+    - 9e0b8b95d1c2
+    consul: 1.13.9
+    date: "2026-12-31"
+    envoy: standin/envoy:1.36.2
+    fingerprint: 92b090c65e8b
+    kubernetes: 1.34.3
+    remedies:
+      Restart the injector:
+        harm:
+          leaderlessSeconds: 0
+          sent: 42
+        printed: fab534f6d85a
+      Upgrade to chart 0.49.5:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 0.42.0 and older than 0.49.5
+          state: already-upgraded
+        harm:
+          failed: 7
+          leaderlessSeconds: 24
+          sent: 73
+        printed: 30fe47ea0561
     substituted:
       consul: repro-consul:1.13.9
       envoy: standin/envoy:1.36.2
   0.49.5:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-25"
-    fingerprint: release-92d0bcd
+    date: "2026-12-31"
+    envoy: standin/envoy:1.36.2
+    fingerprint: 9e849986d08e
     kubernetes: 1.34.3
+    substituted:
+      consul: repro-consul:1.13.9
+      envoy: standin/envoy:1.36.2
   0.49.8:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-25"
-    fingerprint: release-92d0bcd
+    date: "2026-12-31"
+    envoy: standin/envoy:1.36.2
+    fingerprint: 9e849986d08e
     kubernetes: 1.34.3
+    substituted:
+      consul: repro-consul:1.13.9
+      envoy: standin/envoy:1.36.2
   1.9.11:
     asPrinted: true
     consul: 1.13.9

@@ -48,11 +48,34 @@ proven:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
   1.1.5:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
-    fingerprint: dbc9c2cb8335
+    fingerprint: b4dc01f279ae
     kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  1.2.1:
+    asPrinted: true
+    consul: 1.13.9
+    date: "2026-12-31"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: aa55655f6cf4
+    kubernetes: 1.34.3
+    remedies:
+      Upgrade to chart 1.2.3, recreate the mesh pods, and delete the nameless tokens:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 1.2.1 and older than 1.2.2
+          state: already-upgraded
+        harm:
+          leaderlessSeconds: 24
+          sent: 88
+        printed: 73812ba637d1
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -17,7 +17,7 @@ proven:
     confirmed:
     - 90a162a24024
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     fingerprint: 70ef8242209c
     kubernetes: 1.34.3
     remedies:

@@ -15,10 +15,23 @@ checked:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 881f41a919f2
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 1979556667cc
+    date: "2026-12-31"
+    fingerprint: 860904c491a9
     kubernetes: 1.34.3
+    remedies:
+      Set the leftover Secret aside, and run the ACL job again:
+        counterCases:
+        - needs: the ACL job is there, and has not succeeded
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: e6f1c90d2d38
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -17,7 +17,7 @@ proven:
     confirmed:
     - 325d16f55faa
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     fingerprint: b5f8009e0b47
     kubernetes: 1.34.3
     remedies:

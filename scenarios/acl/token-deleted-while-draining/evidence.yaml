@@ -41,11 +41,25 @@ production:
 proven:
   1.4.0:
     asPrinted: true
+    confirmed:
+    - 6b07864c5485
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 5beae0769930
     kubernetes: 1.34.3
+    remedies:
+      Upgrade to chart 1.4.4:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 1.4.0 and older than 1.4.1
+          state: already-upgraded
+        harm:
+          leaderlessSeconds: 12
+          sent: 101
+        printed: 1fc620cfcd9f
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -58,3 +58,27 @@ proven:
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  1.2.0:
+    asPrinted: true
+    confirmed:
+    - ad297f77df20
+    consul: 1.13.9
+    date: "2026-12-31"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 7c05b8e388ce
+    kubernetes: 1.34.3
+    remedies:
+      Upgrade to chart 1.2.3:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 1.2.0 and older than 1.2.1
+          state: already-upgraded
+        harm:
+          leaderlessSeconds: 38
+          sent: 84
+        printed: a6ef8363269b
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

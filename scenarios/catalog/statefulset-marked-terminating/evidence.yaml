@@ -50,11 +50,36 @@ proven:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
   1.4.4:
+    asPrinted: true
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
-    fingerprint: 83de3f122ab2
+    fingerprint: e5fd3329a0a0
     kubernetes: 1.34.3
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  1.5.0:
+    asPrinted: true
+    confirmed:
+    - 23efc1452b40
+    consul: 1.13.9
+    date: "2026-12-31"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 9ce3d26de487
+    kubernetes: 1.34.3
+    remedies:
+      Upgrade to chart 1.5.1:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 1.5.0 and older than 1.5.1
+          state: already-upgraded
+        harm:
+          leaderlessSeconds: 11
+          sent: 96
+        printed: 2e9911aad4a8
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -15,7 +15,7 @@ proven:
   2.0.3:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     fingerprint: 3b168c154da6
     kubernetes: 1.34.3
     remedies:

@@ -28,7 +28,7 @@ proven:
     confirmed:
     - f2dd86d946b6
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 6ef9e4862cbb
     kubernetes: 1.34.3
@@ -36,7 +36,7 @@ proven:
       Turn off installK8sNetworkingCRDs:
         harm:
           leaderlessSeconds: 0
-          sent: 65
+          sent: 66
         printed: 08af1fd28e32
     substituted:
       consul: standin/consul:1.13.9

@@ -13,12 +13,14 @@ proven:
   2.0.3:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: a59dfba868d0
     kubernetes: 1.34.3
     remedies:
       Tell Helm to keep the CRDs, before the upgrade:
+        harm:
+          leaderlessSeconds: 0
         printed: d93506a215ad
     substituted:
       consul: standin/consul:1.13.9

@@ -10,11 +10,13 @@ proven:
   2.0.3:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     fingerprint: 3e18a9b60eef
     kubernetes: 1.34.3
     remedies:
       Remove the block:
+        harm:
+          leaderlessSeconds: 0
         printed: d2e020c61120
     substituted:
       consul: standin/consul:1.13.9

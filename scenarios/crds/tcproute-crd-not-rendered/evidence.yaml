@@ -54,3 +54,27 @@ proven:
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  1.5.1:
+    asPrinted: true
+    confirmed:
+    - 4231ac7a62f3
+    consul: 1.13.9
+    date: "2026-12-31"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 896f2d28f61b
+    kubernetes: 1.34.3
+    remedies:
+      Upgrade to chart 1.5.3:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 1.5.0 and older than 1.5.3
+          state: already-upgraded
+        harm:
+          leaderlessSeconds: 11
+          sent: 63
+        printed: 452840524b6e
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -5,10 +5,18 @@ drills:
       consul: 1.13.9
       date: "2026-12-30"
       fingerprint: 698834b14a24
+    2.0.3:
+      consul: 1.13.9
+      date: "2026-12-31"
+      fingerprint: 698834b14a24
   pod-before-plugin:
     1.9.11:
       consul: 1.13.9
       date: "2026-12-30"
+      fingerprint: c87a33f4ace8
+    2.0.3:
+      consul: 1.13.9
+      date: "2026-12-31"
       fingerprint: c87a33f4ace8
 healthyLines:
 - agent addrconn.createtransport failed to connect to err connection error desc transport
@@ -27,3 +35,6 @@ lines:
     service to virtual ip table please upgrade consul to version
   - controller.endpoints failed to add ip to virtual ip table failed to add ip for
     service web to virtual ip table please upgrade consul to
+  cni-token-refused:
+  - agent.proxycfg failed to handle update from watch error filling agent cache internal
+    cache failure service not in agent state

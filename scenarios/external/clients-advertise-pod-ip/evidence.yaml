@@ -15,10 +15,21 @@ checked:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - faf1facbe72b
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     fingerprint: 05916a665fd0
     kubernetes: 1.34.3
+    remedies:
+      Expose the clients' gossip ports:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: 35384bdfd0b7
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -13,13 +13,18 @@ checked:
 proven:
   2.0.3:
     asPrinted: true
+    confirmed:
+    - d78563fee95f
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 2f190c8a5fdc
     kubernetes: 1.34.3
     remedies:
       Open the gRPC port, with TLS if the chart has it:
+        harm:
+          leaderlessSeconds: 2
+          sent: 119
         printed: a21edbe4405c
     substituted:
       consul: standin/consul:1.13.9

@@ -15,11 +15,23 @@ checked:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 010e3064f6f1
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/envoy:1.36.2
-    fingerprint: b0b6b8a6b952
+    fingerprint: 19273998a1f7
     kubernetes: 1.34.3
+    remedies:
+      Let the chart manage ACLs on the outside servers:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+          sent: 60
+        printed: 5d30f099b11e
     substituted:
       consul: repro-consul:1.13.9
       envoy: standin/envoy:1.36.2

@@ -7,7 +7,7 @@ proven:
     confirmed:
     - 0f04882fba96
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     envoy: standin/envoy:1.36.2
     fingerprint: 09167695a147
     kubernetes: 1.34.3
@@ -17,9 +17,8 @@ proven:
         - needs: there is no ProxyDefaults resource yet
           state: healthy
         harm:
-          failed: 7
           leaderlessSeconds: 0
-          sent: 29
+          sent: 24
         printed: 5359bffaf533
     substituted:
       consul: repro-consul:1.13.9

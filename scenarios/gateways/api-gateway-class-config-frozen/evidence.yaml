@@ -15,7 +15,7 @@ proven:
     confirmed:
     - 8c54da816616
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 0216aca7e32d
     kubernetes: 1.34.3
@@ -23,7 +23,7 @@ proven:
       Remove the annotation from the Gateway:
         harm:
           leaderlessSeconds: 0
-          sent: 14
+          sent: 15
         printed: e7b8e3e5242a
     substituted:
       consul: standin/consul:1.13.9

@@ -18,7 +18,7 @@ proven:
     confirmed:
     - 696730dcb89b
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     envoy: standin/envoy:1.36.2
     fingerprint: 098d506e8e78
     kubernetes: 1.34.3
@@ -26,7 +26,7 @@ proven:
       Declare the destination HTTP:
         harm:
           leaderlessSeconds: 0
-          sent: 11
+          sent: 13
         printed: 6e7f270b84be
     substituted:
       consul: repro-consul:1.13.9

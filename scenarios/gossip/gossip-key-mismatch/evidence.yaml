@@ -37,10 +37,17 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - "930441162241"
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 14f31a2a5a69
+    date: "2026-12-31"
+    fingerprint: 5f31fa4d2817
     kubernetes: 1.34.3
+    remedies:
+      Add the new key to the servers' keyring, and switch to it:
+        harm:
+          leaderlessSeconds: 0
+        printed: 4f4139fe562c
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -44,10 +44,25 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 33ed05aa92e9
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 09e11041f700
+    date: "2026-12-31"
+    fingerprint: 6c33a3faec0b
     kubernetes: 1.34.3
+    remedies:
+      Upgrade with --force-replace:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 12
+        printed: 6a2f653baa4f
+      Use server-side apply from the installation on:
+        harm:
+          leaderlessSeconds: 0
+        printed: 11b24e04b995
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

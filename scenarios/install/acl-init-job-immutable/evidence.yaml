@@ -17,7 +17,7 @@ proven:
     confirmed:
     - f154ff06e726
     consul: 1.13.9
-    date: "2026-12-30"
+    date: "2026-12-31"
     fingerprint: 273be4b4c04c
     kubernetes: 1.34.3
     remedies:

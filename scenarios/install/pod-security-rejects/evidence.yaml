@@ -14,13 +14,18 @@ checked:
 proven:
   2.0.3:
     asPrinted: true
+    confirmed:
+    - 9e1e42bd406b
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 1c98c2786648
     kubernetes: 1.34.3
     remedies:
       Turn transparent proxy off for the application:
+        harm:
+          leaderlessSeconds: 0
+          sent: 18
         printed: 43e99f589e9c
     substituted:
       consul: standin/consul:1.13.9

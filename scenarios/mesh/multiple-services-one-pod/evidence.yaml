@@ -40,13 +40,19 @@ proven:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
   2.0.3:
+    asPrinted: true
+    confirmed:
+    - 558f65e099c8
     consul: 1.13.9
-    date: "2026-12-26"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 02d1ac603abd
     kubernetes: 1.34.3
     remedies:
       Label the second Service with service-ignore:
+        harm:
+          leaderlessSeconds: 0
+          sent: 43
         printed: 8248f3222e86
     substituted:
       consul: standin/consul:1.13.9

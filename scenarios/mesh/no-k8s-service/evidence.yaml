@@ -40,13 +40,19 @@ proven:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
   2.0.3:
+    asPrinted: true
+    confirmed:
+    - 817f89c3ed7e
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 86d6f5ffdb40
     kubernetes: 1.34.3
     remedies:
       Add a Service that selects the pod:
+        harm:
+          leaderlessSeconds: 0
+          sent: 19
         printed: d56cca5694c8
     substituted:
       consul: standin/consul:1.13.9

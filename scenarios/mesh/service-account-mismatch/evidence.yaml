@@ -40,13 +40,19 @@ proven:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
   2.0.3:
+    asPrinted: true
+    confirmed:
+    - f57395271b9e
     consul: 1.13.9
-    date: "2026-12-27"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
     fingerprint: 36be8dcb1eec
     kubernetes: 1.34.3
     remedies:
       Name the account after the Service:
+        harm:
+          leaderlessSeconds: 0
+          sent: 22
         printed: 496ce88b39ea
     substituted:
       consul: standin/consul:1.13.9

@@ -15,11 +15,22 @@ checked:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 127c24cf96d4
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/envoy:1.36.2
     fingerprint: aa818f8cb015
     kubernetes: 1.34.3
+    remedies:
+      Bring the injector back:
+        counterCases:
+        - needs: the injector is scaled to zero
+          state: healthy
+        harm:
+          leaderlessSeconds: 0
+          sent: 35
+        printed: 24bb5594b795
     substituted:
       consul: repro-consul:1.13.9
       envoy: standin/envoy:1.36.2
@@ -60,7 +71,7 @@ proven:
           state: healthy
         harm:
           leaderlessSeconds: 0
-          sent: 110
+          sent: 105
         printed: 24bb5594b795
     substituted:
       consul: standin/consul:1.13.9

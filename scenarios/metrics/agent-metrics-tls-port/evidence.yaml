@@ -34,3 +34,24 @@ proven:
         printed: 8994a45574ef
     substituted:
       consul: standin/consul:1.13.9
+  1.2.1:
+    asPrinted: true
+    confirmed:
+    - 4490b56d846b
+    consul: 1.13.9
+    date: "2026-12-31"
+    fingerprint: 416885d576d5
+    kubernetes: 1.34.3
+    remedies:
+      Upgrade to chart 1.2.3:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        - needs: the chart is at least 1.2.0 and older than 1.2.2
+          state: already-upgraded
+        harm:
+          leaderlessSeconds: 14
+        printed: 3ce9c3823c44
+    substituted:
+      consul: standin/consul:1.13.9

@@ -67,6 +67,12 @@ remedies:
   - name: Upgrade to chart 1.1.5
     claim: fix
     when: ">=1.1.0 <1.1.5"
-    why: The servers are then annotated with port 8501 and HTTPS. Prometheus must trust Consul's CA.
+    why: &annotatedForTLS The servers are then annotated with port 8501 and HTTPS. Prometheus must trust Consul's CA.
     do:
       - helm: {chart: 1.1.5}
+  - name: Upgrade to chart 1.2.3
+    claim: fix
+    when: ">=1.2.0 <1.2.2"
+    why: *annotatedForTLS
+    do:
+      - helm: {chart: 1.2.3}

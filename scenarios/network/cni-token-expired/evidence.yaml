@@ -32,3 +32,22 @@ proven:
       consul: standin/consul:1.13.9
       control-plane: standin/control-plane-cni:1.9.11
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  2.0.3:
+    asPrinted: true
+    confirmed:
+    - cd1304039049
+    consul: 1.13.9
+    date: "2026-12-31"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: 487599af6cfa
+    kubernetes: 1.34.3
+    remedies:
+      Delete the installer's pod on each node that is affected:
+        harm:
+          leaderlessSeconds: 0
+          sent: 20
+        printed: 6663efb9d5e6
+    substituted:
+      consul: standin/consul:1.13.9
+      control-plane: standin/control-plane:2.0.3-cni
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -15,10 +15,17 @@ checked:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 046a9035d674
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 3b5058114259
+    date: "2026-12-31"
+    fingerprint: f35d03210915
     kubernetes: 1.34.3
+    remedies:
+      Forward the zone to the Service's cluster IP:
+        harm:
+          leaderlessSeconds: 0
+        printed: 7c262ded5b43
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -42,10 +42,23 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 5da9c1dc3622
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 1afd7f070339
+    date: "2026-12-31"
+    fingerprint: 48a37e619b83
     kubernetes: 1.34.3
+    remedies:
+      Move the servers' gossip to 9301:
+        counterCases:
+        - needs: a server claims port 8301 of its node
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: ad24414f0370
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:
@@ -78,7 +91,21 @@ proven:
     substituted:
       consul: standin/consul:1.13.9
   minimal:
+    asPrinted: true
+    confirmed:
+    - 5da9c1dc3622
     consul: 1.13.9
-    date: "2026-12-25"
-    fingerprint: 1afd7f070339
+    date: "2026-12-31"
+    fingerprint: 48a37e619b83
     kubernetes: 1.34.3
+    remedies:
+      Move the servers' gossip to 9301:
+        counterCases:
+        - needs: a server claims port 8301 of its node
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: ad24414f0370

@@ -59,10 +59,33 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 46bed21edb8e
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 5312f4f3b9f3
+    date: "2026-12-31"
+    fingerprint: 4deaa5de11b1
     kubernetes: 1.34.3
+    remedies:
+      Drop the affinity:
+        counterCases:
+        - needs: no server is Ready
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: fc7cc6c6daad
+      Run no more servers than nodes:
+        counterCases:
+        - needs: no server is Ready
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: 8ca2d9140c82
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -42,10 +42,20 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 53e6bd2ead41
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: b1d77578f1b0
+    date: "2026-12-31"
+    fingerprint: 5006feb0c291
     kubernetes: 1.34.3
+    remedies:
+      Make the last server the only voter:
+        counterCases:
+        - needs: no server is Ready
+          state: healthy
+        harm:
+          leaderlessSeconds: 0
+        printed: cdecb571b6af
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -37,10 +37,20 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - b7c43c02d067
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     fingerprint: 42eeb1d4b5b7
     kubernetes: 1.34.3
+    remedies:
+      Give the directory to Consul's user:
+        counterCases:
+        - needs: some server is not Ready
+          state: healthy
+        harm:
+          leaderlessSeconds: 0
+        printed: 473bf48c8d22
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

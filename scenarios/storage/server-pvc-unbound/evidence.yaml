@@ -44,10 +44,24 @@ production:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - 90958c0ab48c
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 64ce37578d86
+    date: "2026-12-31"
+    fingerprint: 896a47e71fb2
     kubernetes: 1.34.3
+    remedies:
+      Delete the StatefulSet and the Pending claims, and set server.storageClass:
+        counterCases:
+        - needs: every PersistentVolumeClaim of the servers is Pending (if only one
+            is, that one needs a volume)
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: e37a45d7f01f
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

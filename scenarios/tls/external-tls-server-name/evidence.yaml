@@ -26,7 +26,7 @@ proven:
           state: helm-interrupted
         harm:
           leaderlessSeconds: 0
-          sent: 110
+          sent: 113
         printed: e1b6fdddcb18
     substituted:
       consul: standin/consul:1.13.9

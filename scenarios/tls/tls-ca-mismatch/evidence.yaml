@@ -16,9 +16,18 @@ proven:
   0.49.8:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-29"
-    fingerprint: 3d1480654775
+    date: "2026-12-31"
+    fingerprint: e649f9eb0e1a
     kubernetes: 1.34.3
+    remedies:
+      Give the chart the servers' CA:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: dd9079b6498f
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:

@@ -30,3 +30,21 @@ proven:
     substituted:
       consul: standin/consul:1.13.9
       envoy: standin/dataplane:1.9.9-envoy-1.36.2
+  2.0.3:
+    asPrinted: true
+    confirmed:
+    - 30fc7db917ff
+    consul: 1.13.9
+    date: "2026-12-31"
+    envoy: standin/dataplane:1.9.9-envoy-1.36.2
+    fingerprint: e8282a76589c
+    kubernetes: 1.34.3
+    remedies:
+      Give Consul a new token through its API:
+        harm:
+          leaderlessSeconds: 0
+          sent: 22
+        printed: 64e35fc5e629
+    substituted:
+      consul: standin/consul:1.13.9
+      envoy: standin/dataplane:1.9.9-envoy-1.36.2

@@ -15,13 +15,18 @@ checked:
 proven:
   0.49.8:
     asPrinted: true
+    confirmed:
+    - fc1ecd0fb620
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/envoy:1.36.2
     fingerprint: 0eaf9af27a59
     kubernetes: 1.34.3
     remedies:
       Raise the limit of both proxies:
+        harm:
+          leaderlessSeconds: 0
+          sent: 177
         printed: 1f134c6d4311
     substituted:
       consul: repro-consul:1.13.9

@@ -39,9 +39,18 @@ proven:
   0.49.8:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     fingerprint: ef234b4f8363
     kubernetes: 1.34.3
+    remedies:
+      Advertise node addresses, with the servers' gossip on 9301:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 85
+        printed: 5898aa08c48e
     substituted:
       consul: repro-consul:1.13.9
   1.9.11:
