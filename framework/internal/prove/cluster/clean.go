@@ -41,6 +41,7 @@ func Clean(ctx context.Context, named []string) (removed, kept []string, err err
 			return removed, kept, err
 		case isKept && !asked:
 			kept = append(kept, name)
+		case gone && !isKept && hasEnded(ctx, name):
 		case isKept || gone:
 			bounded, cancel := uninterrupted(ctx)
 			if err := remove(bounded, name, o.folder); err != nil {
@@ -54,6 +55,13 @@ func Clean(ctx context.Context, named []string) (removed, kept []string, err err
 		}
 	}
 	return removed, kept, errors.Join(problems...)
+}
+
+// hasEnded reports whether nothing is left of a lab, as when its run has removed it since it was listed.
+func hasEnded(ctx context.Context, name string) bool {
+	labs, err := findLabs(ctx)
+	_, left := labs[name]
+	return err == nil && !left
 }
 
 // findLabs returns the owner of each lab that has left anything in this cache or in the engine.

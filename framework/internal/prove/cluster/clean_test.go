@@ -108,6 +108,23 @@ func TestCleanBesideNew(t *testing.T) {
 	}
 }
 
+func TestCleanDoesNotClaimALabThatEndsMeanwhile(t *testing.T) {
+	t.Setenv("REPRODUCE_CACHE", t.TempDir())
+	labs, err := cache.Dir(labsFolder)
+	must(t, err)
+	ending, orphan := filepath.Join(labs, namePrefix+"ending"), filepath.Join(labs, namePrefix+"orphan")
+	must(t, errors.Join(os.Mkdir(ending, 0o700), os.Mkdir(orphan, 0o700)))
+	// The engine is asked after the folders have been listed. This one has nothing, and ends that lab.
+	tools := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(tools, "docker"), []byte("#!/bin/sh\nrm -rf \"$ENDING\"\n"), 0o755))
+	t.Setenv("ENDING", ending)
+	t.Setenv("PATH", tools+string(os.PathListSeparator)+os.Getenv("PATH"))
+
+	if removed, _, err := Clean(t.Context(), nil); err != nil || !slices.Equal(removed, []string{namePrefix + "orphan"}) {
+		t.Errorf("have %q and %v", removed, err)
+	}
+}
+
 func TestDeleteOfAFrozenNode(t *testing.T) {
 	needEngine(t)
 	if run(t, "info", "--format", "{{.CgroupVersion}}") != "1" {
