@@ -36,10 +36,23 @@ proven:
       consul: repro-consul:1.13.9
   1.9.11:
     asPrinted: true
+    confirmed:
+    - 881f41a919f2
     consul: 1.13.9
-    date: "2026-12-26"
-    fingerprint: 6d67d59bd076
+    date: "2026-12-31"
+    fingerprint: 85f0079dbaec
     kubernetes: 1.34.3
+    remedies:
+      Set the leftover Secret aside, and run the ACL job again:
+        counterCases:
+        - needs: the ACL job is there, and has not succeeded
+          state: healthy
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: e6f1c90d2d38
     substituted:
       consul: standin/consul:1.13.9
   2.0.3:

@@ -34,10 +34,21 @@ proven:
       consul: repro-consul:1.13.9
   1.9.11:
     asPrinted: true
+    confirmed:
+    - faf1facbe72b
     consul: 1.13.9
-    date: "2026-12-26"
+    date: "2026-12-31"
     fingerprint: 05916a665fd0
     kubernetes: 1.34.3
+    remedies:
+      Expose the clients' gossip ports:
+        counterCases:
+        - needs: no Helm revision is pending, and none has failed on another chart
+            version (helm history shows them, and helm rollback ends both)
+          state: helm-interrupted
+        harm:
+          leaderlessSeconds: 0
+        printed: 35384bdfd0b7
     substituted:
       consul: standin/consul:1.13.9
   2.0.3:
