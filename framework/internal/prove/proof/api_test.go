@@ -67,6 +67,9 @@ func (a api) List(ctx context.Context, list client.ObjectList, options ...client
 		list.Items = slices.Clone(l.events)
 	case *coordinationv1.LeaseList:
 		if time.Now().Before(l.leadsFrom) {
+			if l.leaseUnreadable {
+				return errAPI
+			}
 			list.Items = []coordinationv1.Lease{{Spec: coordinationv1.LeaseSpec{
 				HolderIdentity: new("consul-injector-old_1"), RenewTime: &metav1.MicroTime{}, LeaseDurationSeconds: new(int32(l.handover.Seconds())),
 			}}}

@@ -27,11 +27,12 @@ func (a *arm) awaitHandover(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// windowEnd returns a function that says when the window of a remedy closes. It opens after any handover that the remedy caused.
+// windowEnd returns a function that says when the window of a remedy closes. It opens after any handover that the remedy caused,
+// and a Lease that cannot be read may be in one.
 func (a *arm) windowEnd(ctx context.Context, applied time.Time) func() time.Time {
 	opened := applied
 	return func() time.Time {
-		if time.Since(applied) < longestHandover && a.handedOver(ctx).Failed() {
+		if time.Since(applied) < longestHandover && a.handedOver(ctx).Status != check.Pass {
 			opened = time.Now()
 		}
 		return opened.Add(a.times.window())

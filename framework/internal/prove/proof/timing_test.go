@@ -72,6 +72,13 @@ func TestANewInjectorIsNotJudgedWhileItWaitsForItsLease(t *testing.T) {
 	})
 }
 
+func TestALeaseThatCannotBeReadKeepsTheWindowOpen(t *testing.T) {
+	inEveryShape(t, func(t *testing.T, run func(keys, truth) ended) {
+		unseen := truth{handover: 90 * time.Second, leaseUnreadable: true}
+		run(remedies(remedy("no-effect", "mend recreate")), unseen).want(t, 1, result.Reproduced, result.Fix)
+	})
+}
+
 func TestFaultThatEndsByItself(t *testing.T) {
 	inEveryShape(t, func(t *testing.T, run func(keys, truth) ended) {
 		for _, lasts := range []time.Duration{20 * time.Second, 35 * time.Second, 100 * time.Second, 170 * time.Second} {

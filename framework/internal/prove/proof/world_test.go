@@ -30,6 +30,8 @@ type truth struct {
 	noise time.Duration
 	// handover is for how long a new injector waits for the old one's Lease. It shows the symptom meanwhile.
 	handover time.Duration
+	// leaseUnreadable makes each read of the Lease fail during a handover.
+	leaseUnreadable bool
 	// slowness, unless nil, is how long each read of the API takes.
 	slowness func() time.Duration
 }
