@@ -43,7 +43,14 @@ nodes:
       - {hostPath: "$here/cni.json", containerPath: /etc/cni/net.d/10-bench.conflist, readOnly: true}
 EOF
 
-trap 'kind delete cluster --name "$name"; docker network rm "$name"; phase cleanup' EXIT
+cleanup() {
+  # After a failure, say what the cluster looked like before it goes.
+  [ $? = 0 ] || { kubectl get nodes,pods,pvc,events && kubectl logs consul-server-0 --tail 20; } || true
+  kind delete cluster --name "$name"
+  docker network rm "$name"
+  phase cleanup
+}
+trap cleanup EXIT
 docker network create "$name"
 kind create cluster --name "$name" --image "$node_image" --config "$work/kind.yaml"
 kubectl apply -f "$here/cluster.yaml"
