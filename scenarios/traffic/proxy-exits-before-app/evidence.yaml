@@ -15,14 +15,20 @@ proven:
   1.9.11:
     asPrinted: true
     consul: 1.13.9
-    date: "2026-12-29"
+    date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
-    fingerprint: 32ce90457f8d
+    fingerprint: a8639f81b8f4
     kubernetes: 1.34.3
     remedies:
       Lengthen the sidecar's grace period:
+        harm:
+          leaderlessSeconds: 0
+          sent: 120
         printed: c723426cb3c0
       Run the proxy as a native sidecar:
+        harm:
+          leaderlessSeconds: 0
+          sent: 141
         printed: 9fe4a7dee6f5
     substituted:
       consul: standin/consul:1.13.9
@@ -32,18 +38,18 @@ proven:
     consul: 1.13.9
     date: "2026-12-31"
     envoy: standin/dataplane:1.9.9-envoy-1.36.2
-    fingerprint: 32ce90457f8d
+    fingerprint: a8639f81b8f4
     kubernetes: 1.34.3
     remedies:
       Lengthen the sidecar's grace period:
         harm:
           leaderlessSeconds: 0
-          sent: 136
+          sent: 141
         printed: c723426cb3c0
       Run the proxy as a native sidecar:
         harm:
           leaderlessSeconds: 0
-          sent: 137
+          sent: 138
         printed: 9fe4a7dee6f5
     substituted:
       consul: standin/consul:1.13.9

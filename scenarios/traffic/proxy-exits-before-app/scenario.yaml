@@ -33,12 +33,15 @@ control:
       name: web
       gracePeriod: 90s
       annotations: {consul.hashicorp.com/sidecar-proxy-lifecycle-shutdown-grace-period-seconds: "90"}
+      # The drain is timed by the clock, as both grace periods are. A number of calls can take over 90 seconds on a busy machine.
       atStop: &drain |
-        for call in $(seq 36); do
-          answer=$(curl -fsS -m 10 http://((service:api)):8080/$call)
+        call() {
+          answer=$(curl -fsS -m 10 http://((service:api)):8080/$1)
           echo "$answer" | grep 'through its proxy'
-          sleep 1
-        done
+        }
+        sleep 40 &
+        while kill -0 $! 2>/dev/null; do call draining; sleep 1; done
+        call last
   - &untilItCalls
     instruction: Wait for the new pods.
     wait: [http: {from: app=web, url: "http://((service:api)):8080/", through: proxies}]
@@ -88,9 +91,9 @@ signatures:
     match: 'curl: \((?:7|52|56)\) '
     with: 'shutdown grace period timeout reached'
   last-call:
-    match: 'api answered /36 through its proxy'
+    match: 'api answered /last through its proxy'
     strength: none
-    message: 'api answered /36 through its proxy'
+    message: 'api answered /last through its proxy'
 
 remedies:
   - name: Lengthen only the pod's grace period
