@@ -29,7 +29,7 @@ proven:
           state: helm-interrupted
         harm:
           leaderlessSeconds: 0
-          sent: 37
+          sent: 52
         printed: 26bb18b25c57
     substituted:
       consul: standin/consul:1.13.9

@@ -73,8 +73,8 @@ proven:
         - needs: the chart is at least 1.2.1 and older than 1.2.2
           state: already-upgraded
         harm:
-          leaderlessSeconds: 24
-          sent: 88
+          leaderlessSeconds: 35
+          sent: 107
         printed: 73812ba637d1
     substituted:
       consul: standin/consul:1.13.9

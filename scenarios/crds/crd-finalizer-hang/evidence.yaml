@@ -28,7 +28,7 @@ proven:
           state: healthy
         harm:
           leaderlessSeconds: 0
-          sent: 55
+          sent: 60
         printed: 985106b531f6
     substituted:
       consul: standin/consul:1.13.9

@@ -27,6 +27,9 @@ healthyLines:
 - agent.http request error rpc error code failedprecondition desc peering must be
   enabled to use this endpoint
 - agent.server.serf.lan serf keyring is empty encryption not enabled
+- connection error fetching supported dataplane features rpc error code unavailable
+  desc connection error desc transport error while dialing dial tcp connect connection
+  refused
 lines:
   cni-rules-missing:
   - agent.proxycfg failed to handle update from watch error filling agent cache internal

@@ -15,8 +15,8 @@ proven:
     remedies:
       Stop pinning the image:
         harm:
-          leaderlessSeconds: 28
-          sent: 48
+          leaderlessSeconds: 51
+          sent: 57
         printed: 146de4cfbebb
     substituted:
       consul: standin/consul:1.13.9

@@ -71,7 +71,7 @@ proven:
           state: healthy
         harm:
           leaderlessSeconds: 0
-          sent: 105
+          sent: 118
         printed: 24bb5594b795
     substituted:
       consul: standin/consul:1.13.9

@@ -45,7 +45,7 @@ proven:
       Delete the installer's pod on each node that is affected:
         harm:
           leaderlessSeconds: 0
-          sent: 20
+          sent: 21
         printed: 6663efb9d5e6
     substituted:
       consul: standin/consul:1.13.9

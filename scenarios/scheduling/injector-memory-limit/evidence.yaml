@@ -49,7 +49,7 @@ proven:
           state: helm-interrupted
         harm:
           leaderlessSeconds: 0
-          sent: 60
+          sent: 66
         printed: cb29b57e4d01
     substituted:
       consul: standin/consul:1.13.9

@@ -29,7 +29,7 @@ proven:
           state: healthy
         harm:
           leaderlessSeconds: 0
-          sent: 165
+          sent: 146
         printed: 0bdcdf5e9528
     substituted:
       consul: standin/consul:1.13.9

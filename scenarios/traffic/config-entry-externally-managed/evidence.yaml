@@ -39,7 +39,7 @@ proven:
       Migrate the entry, and then change it:
         harm:
           leaderlessSeconds: 0
-          sent: 15
+          sent: 14
         printed: 7b8b352449a1
     substituted:
       consul: standin/consul:1.13.9

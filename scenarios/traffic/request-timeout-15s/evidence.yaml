@@ -26,7 +26,7 @@ proven:
       Raise the limit of both proxies:
         harm:
           leaderlessSeconds: 0
-          sent: 177
+          sent: 143
         printed: 1f134c6d4311
     substituted:
       consul: repro-consul:1.13.9
